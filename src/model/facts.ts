@@ -1,0 +1,150 @@
+import type { Chunk } from './chunks.ts';
+import type { Harness } from './events.ts';
+import type { Summary } from './summary.ts';
+import type { Instant } from './time.ts';
+
+/** `uncertain`: its shell call failed, so this step may or may not have run. */
+export type ActionStatus = 'pending' | 'ok' | 'uncertain' | 'failed';
+
+/** One thing that a tool call did. */
+interface Action {
+  call: number;
+  /** Its place among the call's actions of the same sort. */
+  step: number;
+  at: Instant;
+  status: ActionStatus;
+}
+
+export interface Edit extends Action {
+  /** As on the machine that made it. */
+  path: string;
+  /** `rewrite` gave the whole file, so `added` may repeat lines that were there. */
+  kind: 'lines' | 'rewrite' | 'delete' | 'move' | 'opaque';
+  movedFrom: string | null;
+  added: number[];
+  removed: number[];
+  swaps: number[];
+}
+
+export type CommandKind = 'commit' | 'merge' | 'pull_request' | 'issue';
+
+/** A command that makes a commit, or acts on a pull request or an issue. */
+export interface Command extends Action {
+  kind: CommandKind;
+  /** For a commit: commit, amend, revert, cherry-pick, rebase, am or script. Else open, merge, review, comment, ... */
+  verb: string;
+  endedAt: Instant | null;
+  cwd: string | null;
+  /** The first line of the commit message. */
+  subject: string | null;
+  /** The abbreviated SHA that git printed. */
+  sha: string | null;
+  /** The branch that was merged. */
+  branch: string | null;
+  number: number | null;
+  url: string | null;
+}
+
+/** What one read of a file adds to one trajectory. */
+export interface Fragment {
+  id: string;
+  harness: Harness;
+  key: string;
+  parentId: string | null;
+  locator: string | null;
+  anchors: string[];
+  /** Names one read of one file from its top. Fragments of the same pass never repeat an event. */
+  pass: string | null;
+  /** Of the whole pass so far. */
+  summary: Summary;
+  chunks: Chunk[];
+  edits: Edit[];
+  commands: Command[];
+}
+
+export type RecordOutcome = 'productive' | 'noop' | 'failed' | 'violated_policy';
+
+/** A launcher's claim about one run. */
+export interface SessionRecord {
+  id: string;
+  key: string;
+  /** A live file's line beats a rotated copy's. */
+  rank: number;
+  /** The window, taking a lone `timestamp` as the end. */
+  startedAt: Instant | null;
+  endedAt: Instant | null;
+  /** Whether that `timestamp` may be the start instead. */
+  reversible: boolean;
+  harness: string | null;
+  model: string | null;
+  project: string | null;
+  category: string | null;
+  recommendedCategory: string | null;
+  runType: string | null;
+  contextTier: string | null;
+  abGroup: string | null;
+  outcome: RecordOutcome | null;
+  exitCode: number | null;
+  failureReason: string | null;
+  trajectoryPath: string | null;
+  journalPath: string | null;
+  /** Full or abbreviated SHAs. */
+  claims: string[];
+  grades: Record<string, number>;
+  /** The line, unknown fields and all, as redacted JSON. */
+  raw: string;
+}
+
+export interface CommitFile {
+  path: string;
+  oldPath: string | null;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  insertions: number;
+  deletions: number;
+  /** Why there are no fingerprints, if there are none. */
+  cut: 'binary' | 'generated' | 'huge' | 'missing' | null;
+  added: number[];
+  removed: number[];
+  /** For each added line: its swap from the line that it replaced, or 0. Empty if no line has one. */
+  swaps: number[];
+  /** Where the added lines are: the first line number and the length of each run. */
+  runs: number[];
+}
+
+export interface Commit {
+  sha: string;
+  parents: string[];
+  authorName: string;
+  authorEmail: string;
+  authoredAt: Instant;
+  committedAt: Instant;
+  subject: string;
+  message: string;
+  /** Against its parent. A merge has none. */
+  files: CommitFile[];
+}
+
+/** How firmly a commit is in the history. */
+export const Reach = { DROPPED: 0, SIDE: 1, DEFAULT: 2 } as const;
+
+/** A folder that is a clone or a worktree, and what tells which repository's. */
+export interface Checkout {
+  path: string;
+  remotes: string[];
+  rootCommits: string[];
+}
+
+/** How the commits that a clone holds have changed. */
+export interface HistoryChange {
+  /** The clone's main folder. */
+  path: string;
+  reaches: [sha: string, reach: number][];
+  /** Whether a commit that is not listed has been dropped. */
+  complete: boolean;
+}
+
+/** Another tool's claim that a session took part in the commits that name a checkpoint. */
+export interface CheckpointLink {
+  checkpoint: string;
+  sessionKey: string;
+}

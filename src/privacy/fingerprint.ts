@@ -1,0 +1,84 @@
+/**
+ * Lines are matched by fingerprint, so that matching outlives the transcript and works on lines that hold secrets.
+ * A fingerprint is a 29-bit hash, masked by the store's seed, above two bits that say how distinctive the line is.
+ */
+export type Fingerprint = number;
+
+export const Distinction = {
+  /** Blank, or punctuation alone. */
+  NONE: 0,
+  /** A few short words, which anyone would write: `return nil`, `import os`. */
+  COMMON: 1,
+  ORDINARY: 2,
+  RARE: 3,
+} as const;
+
+export const distinctionOf = (fingerprint: Fingerprint): number => fingerprint & 3;
+
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+const DOUBLE_QUOTE = 34;
+
+const [IGNORED, QUOTE, WORD, OTHER] = [0, 1, 2, 3];
+const ASCII_CLASS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  // What formatters add, drop and swap does not count.
+  if (/[\s;,]/.test(character)) return IGNORED;
+  if (/['"]/.test(character)) return QUOTE;
+  return /\w/.test(character) ? WORD : OTHER;
+});
+const BYTE_ORDER_MARK = 0xfeff;
+
+/** Moves a fingerprint from one seed to another when given both, XOR-ed: masking is its own inverse. */
+export const mask = (fingerprint: Fingerprint, seed: number): Fingerprint => (fingerprint ^ (seed << 2)) & 0x7fffffff;
+
+/** Ignores white space, line endings, commas, semicolons and the style of quotes. */
+export function fingerprintLine(line: string, seed: number): Fingerprint {
+  let hash = FNV_OFFSET;
+  let letters = 0;
+  for (let index = 0; index < line.length; index++) {
+    const code = line.charCodeAt(index);
+    const kind = code < 128 ? ASCII_CLASS[code] : code === BYTE_ORDER_MARK ? IGNORED : WORD;
+    if (kind === IGNORED) continue;
+    if (kind === WORD) letters += code < 0x2e80 ? 1 : 2;
+    hash = Math.imul(hash ^ (kind === QUOTE ? DOUBLE_QUOTE : code), FNV_PRIME);
+  }
+  const distinction = letters < 2 ? 0 : letters < 14 ? 1 : letters < 26 ? 2 : 3;
+  return mask(((hash ^ (hash >>> 15)) << 2) | distinction, seed);
+}
+
+const WORDS = /[\p{L}\p{N}_]+/gu;
+const MAX_SWAP_LENGTH = 2000;
+
+/**
+ * Fingerprints the words that leave and join a line. `sed s/old/new/`, or an edit to part of a line, never shows
+ * the whole line, but it swaps the same words as the commit's diff does. Undefined if no word changes.
+ */
+export function fingerprintSwap(before: string, after: string, seed: number): Fingerprint | undefined {
+  if (before.length + after.length > MAX_SWAP_LENGTH) return undefined;
+  const balance = new Map<string, number>();
+  for (const word of before.match(WORDS) ?? []) balance.set(word, (balance.get(word) ?? 0) - 1);
+  for (const word of after.match(WORDS) ?? []) balance.set(word, (balance.get(word) ?? 0) + 1);
+  const changes: string[] = [];
+  for (const [word, count] of balance) if (count) changes.push(`${count > 0 ? '+' : '-'}${word}`);
+  return changes.length ? fingerprintLine(`~${changes.sort().join('')}`, seed) : undefined;
+}
+
+export function countEach(fingerprints: readonly Fingerprint[]): Map<Fingerprint, number> {
+  const counts = new Map<Fingerprint, number>();
+  for (const fingerprint of fingerprints) counts.set(fingerprint, (counts.get(fingerprint) ?? 0) + 1);
+  return counts;
+}
+
+/** Takes one copy from the counts, and says whether there was one. */
+export function takeOne(counts: Map<Fingerprint, number>, fingerprint: Fingerprint): boolean {
+  const count = counts.get(fingerprint);
+  if (count) counts.set(fingerprint, count - 1);
+  return Boolean(count);
+}
+
+/** What is left of `lines` once each of `others` has cancelled one copy. */
+export function without(lines: readonly Fingerprint[], others: readonly Fingerprint[]): Fingerprint[] {
+  const counts = countEach(others);
+  return lines.filter((line) => !takeOne(counts, line));
+}

@@ -1,0 +1,82 @@
+import { fileName, resolvePath } from '../../model/paths.ts';
+import { parseApplyPatch } from '../harnesses/apply-patch.ts';
+import type { RawEdit } from '../trajectories/harness.ts';
+import { inlineScriptEdits } from './inline-scripts.ts';
+import { optionsOf } from './options.ts';
+import { type Invocation, isKnown } from './script.ts';
+
+/** `s/old/new/`, with any delimiter. */
+const SUBSTITUTION = /(?:^|[;\n{\d$/ ])s([/|#@,!:])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1/g;
+
+const literal = (pattern: string): string =>
+  pattern
+    .replace(/\\[bsdwW<>1-9]|\$\d/g, ' ')
+    .replace(/\\n/g, '\n')
+    .replace(/\\t/g, '\t')
+    .replace(/\\(.)/g, '$1');
+
+function inPlaceEdits({ program, args }: Invocation): RawEdit[] {
+  if (!args.some((arg) => /^(?:-[0-9a-zE]*i|--in-place)/.test(arg))) return [];
+  // `-i` takes its suffix attached, or on BSD as an empty argument.
+  const rest = args.filter((arg) => arg !== '' && !/^(?:-i\.|--in-place)/.test(arg));
+  const options = optionsOf(rest, ['e', 'expression']);
+  const given = options.values('e', 'expression');
+  const [scripts, files] = given.length
+    ? [given, options.operands]
+    : [options.operands.slice(0, 1), options.operands.slice(1)];
+  const swaps = scripts.flatMap((script) => [...script.matchAll(SUBSTITUTION)]);
+  if (program === 'perl' && !given.length) return [];
+  return files.flatMap((path): RawEdit[] => [
+    { kind: 'opaque', path },
+    ...swaps.map(
+      ([, , before = '', after = '']): RawEdit => ({
+        kind: 'replace',
+        path,
+        before: literal(before),
+        after: literal(after),
+      }),
+    ),
+  ]);
+}
+
+function moves(args: string[]): RawEdit[] {
+  const { operands } = optionsOf(args);
+  const target = operands.at(-1) ?? '';
+  const sources = operands.slice(0, -1);
+  return sources.map((from) => {
+    const intoFolder =
+      sources.length > 1 ||
+      /(?:^\.\.?|\/)$/.test(target) ||
+      (fileName(from).includes('.') && !fileName(target).includes('.'));
+    return { kind: 'move', from, path: intoFolder ? `${target}/${fileName(from)}` : target };
+  });
+}
+
+function programEdits(invocation: Invocation): RawEdit[] {
+  const { program, args, stdin } = invocation;
+  if (program === 'sed' || program === 'gsed' || program === 'perl') return inPlaceEdits(invocation);
+  if (program === 'apply_patch') return parseApplyPatch(stdin ?? args[0] ?? '');
+  if (program === 'mv' || program === 'cp') return moves(args);
+  if (program === 'rm')
+    return args.includes('--cached') ? [] : optionsOf(args).operands.map((path) => ({ kind: 'delete', path }));
+  return inlineScriptEdits(invocation);
+}
+
+function redirectEdits({ program, args, stdout, writes }: Invocation): RawEdit[] {
+  const tee = program === 'tee' ? optionsOf(args) : undefined;
+  const targets = [...writes, ...(tee?.operands.map((path) => ({ path, append: tee.has('a', 'append') })) ?? [])];
+  return targets.map(({ path, append }): RawEdit => {
+    if (stdout === undefined) return { kind: 'opaque', path };
+    return append ? { kind: 'replace', path, before: '', after: stdout } : { kind: 'write', path, text: stdout };
+  });
+}
+
+/** The files that a command changes, with absolute paths. */
+export function editsOf(invocation: Invocation): RawEdit[] {
+  const { cwd } = invocation;
+  return [...programEdits(invocation), ...redirectEdits(invocation)].flatMap((edit) => {
+    if (!edit.path || !isKnown(edit.path) || edit.path.startsWith('/dev/')) return [];
+    const from = edit.kind === 'move' ? { from: resolvePath(cwd, edit.from) } : {};
+    return [{ ...edit, ...from, path: resolvePath(cwd, edit.path) }];
+  });
+}

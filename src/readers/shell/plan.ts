@@ -1,0 +1,37 @@
+import type { RawEdit } from '../trajectories/harness.ts';
+import { ghCommand, gitCommand, gitInvocation } from './commands.ts';
+import { editsOf } from './edits.ts';
+import type { PlannedCommand } from './output.ts';
+import { invocationsOf } from './script.ts';
+
+export interface ShellPlan {
+  edits: RawEdit[];
+  commands: PlannedCommand[];
+  /** Whether it runs a program that might commit without saying so, such as a script or a git alias. */
+  scripted: boolean;
+}
+
+const words = (text: string): Set<string> => new Set(text.split(' '));
+
+/** They show what is there. A SHA in their output was read, not made. */
+const READERS = words(
+  'ag awk bat cat cut diff echo egrep find gh grep head jq less ls more nl printf pwd rg sed sleep sort tac tail tee test tr true uniq wc',
+);
+const GIT_READERS = words('add blame branch cat-file diff fetch grep log push reflog rev-parse show stash status');
+
+/** What a shell script sets out to do to files, commits and pull requests. */
+export function planScript(script: string, cwd: string | undefined): ShellPlan {
+  const plan: ShellPlan = { edits: [], commands: [], scripted: false };
+  const written = new Map<string, string>();
+  for (const invocation of invocationsOf(script, cwd)) {
+    const git = gitInvocation(invocation);
+    const command = git ? gitCommand(git, written) : ghCommand(invocation);
+    if (command) plan.commands.push(command);
+    else plan.scripted ||= !(git ? GIT_READERS.has(git.program) : READERS.has(invocation.program));
+    for (const edit of editsOf(git ?? invocation)) {
+      plan.edits.push(edit);
+      if (edit.kind === 'write') written.set(edit.path, edit.text);
+    }
+  }
+  return plan;
+}

@@ -1,0 +1,99 @@
+import type { ActionStatus, Command, Edit } from '../../model/facts.ts';
+import { resolvePath } from '../../model/paths.ts';
+import type { Instant } from '../../model/time.ts';
+import { fingerprintLine, fingerprintSwap, without } from '../../privacy/fingerprint.ts';
+import { redact } from '../../privacy/redact.ts';
+import { type PlannedCommand, settleCommands } from '../shell/output.ts';
+import { planScript } from '../shell/plan.ts';
+import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
+
+type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'>;
+
+/** A call that awaits its result. It is stored with the read position, so it is already fingerprinted and redacted. */
+export interface OpenCall {
+  id: number;
+  /** The harness's id and any handle. */
+  names: string[];
+  at: Instant;
+  cwd?: string;
+  shell: boolean;
+  /** Whether it runs a program that might commit. */
+  scripted: boolean;
+  edits: PlannedEdit[];
+  commands: PlannedCommand[];
+}
+
+const MAX_SWAPPED_LINES = 4;
+
+function linesOf(text: string): string[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+/** A replacement may start and end inside a line. Those two lines can be matched only by what they swap. */
+function edgeSwaps(before: string[], after: string[], seed: number): number[] {
+  const paired = before.length === after.length && before.length <= MAX_SWAPPED_LINES;
+  const places = paired ? [...before.keys()] : [0, -1];
+  return places.flatMap((place) => fingerprintSwap(before.at(place) ?? '', after.at(place) ?? '', seed) ?? []);
+}
+
+function planEdit(raw: RawEdit, cwd: string | undefined, seed: number): PlannedEdit {
+  const edit = { path: redact(resolvePath(cwd, raw.path)), movedFrom: null, added: [], removed: [], swaps: [] };
+  const fingerprints = (lines: string[]): number[] => lines.map((line) => fingerprintLine(line, seed));
+  switch (raw.kind) {
+    case 'write':
+      return { ...edit, kind: raw.created ? 'lines' : 'rewrite', added: fingerprints(linesOf(raw.text)) };
+    case 'replace': {
+      const [before, after] = [linesOf(raw.before), linesOf(raw.after)];
+      const [old, fresh] = [fingerprints(before), fingerprints(after)];
+      const swaps = before.length ? edgeSwaps(before, after, seed) : [];
+      return { ...edit, kind: 'lines', added: without(fresh, old), removed: without(old, fresh), swaps };
+    }
+    case 'move':
+      return { ...edit, kind: 'move', movedFrom: redact(resolvePath(cwd, raw.from)) };
+    default:
+      return { ...edit, kind: raw.kind };
+  }
+}
+
+/** Fills a call with the edits and commands that its effects set out to make. */
+export function planCall(call: OpenCall, effects: ToolEffect[], seed: number): void {
+  for (const effect of effects) {
+    if (effect.kind === 'edit') call.edits.push(...effect.edits.map((edit) => planEdit(edit, call.cwd, seed)));
+    if (effect.kind !== 'shell') continue;
+    const plan = planScript(effect.script, effect.cwd ? resolvePath(call.cwd, effect.cwd) : call.cwd);
+    call.shell = true;
+    call.scripted ||= plan.scripted;
+    call.edits.push(...plan.edits.map((edit) => planEdit(edit, undefined, seed)));
+    call.commands.push(...plan.commands);
+  }
+}
+
+/** Takes in what a result, final or not, shows of the call's actions. */
+export function observeResult(call: OpenCall, result: ToolResult, seed: number): void {
+  if (result.edits?.length) call.edits = result.edits.map((edit) => planEdit(edit, call.cwd, seed));
+  if (call.shell) settleCommands(call, result.output);
+}
+
+export interface Ending {
+  at: Instant;
+  ok: boolean;
+}
+
+/** The call's actions as facts. Without an ending they are pending, and are written again once it comes. */
+export function actionsOf(call: OpenCall, ending?: Ending): { edits: Edit[]; commands: Command[] } {
+  const failure: ActionStatus = call.shell ? 'uncertain' : 'failed';
+  const status: ActionStatus = ending ? (ending.ok ? 'ok' : failure) : 'pending';
+  const base = { call: call.id, at: call.at };
+  return {
+    edits: call.edits.map((edit, step) => ({ ...edit, ...base, step, status })),
+    commands: call.commands.map(({ shown, ...command }, step) => ({
+      ...command,
+      ...base,
+      step,
+      endedAt: ending?.at ?? null,
+      status: ending && shown ? shown : status,
+    })),
+  };
+}
