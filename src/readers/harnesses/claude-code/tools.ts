@@ -1,0 +1,34 @@
+import type { JsonObject, RawEdit, ToolEffect } from '../../trajectories/harness.ts';
+import { hunkEdits } from '../apply-patch.ts';
+import { changes, replaces, runs, toolTable, writes } from '../effects.ts';
+import { isString, listOf, objectOf, objectsOf, stringOf } from '../json.ts';
+
+const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.old_string, change.new_string);
+
+export const effectsOf = toolTable(
+  {
+    Bash: ({ command }) => runs(command),
+    PowerShell: ({ command }) => runs(command),
+    Monitor: ({ command }) => runs(command),
+    Write: (input) => writes(input.file_path, input.content),
+    Edit: (input) => edit(input.file_path, input),
+    MultiEdit: (input) => listOf(input.edits).map((change) => edit(input.file_path, objectOf(change))),
+    // A cell's source is stored as JSON, so its lines are not the file's.
+    NotebookEdit: (input) => changes(input.notebook_path),
+  },
+  `Read Glob Grep LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill SlashCommand AskUserQuestion
+   TodoRead TodoWrite TaskCreate TaskGet TaskList TaskUpdate EnterPlanMode ExitPlanMode exit_plan_mode
+   Task Agent Workflow SendMessage TeamCreate TeamDelete StructuredOutput EnterWorktree ExitWorktree
+   BashOutput TaskOutput AgentOutputTool TaskStop KillShell KillBash
+   ScheduleWakeup CronCreate CronDelete CronList PushNotification ListMcpResourcesTool ReadMcpResourceTool`,
+);
+
+/** What an edit really changed, from the `toolUseResult` beside its result. */
+export function reportedEdits(report: JsonObject): RawEdit[] | undefined {
+  const path = stringOf(report.filePath);
+  if (!path) return undefined;
+  if (report.type === 'create' && isString(report.content)) {
+    return [{ kind: 'write', path, text: report.content, created: true }];
+  }
+  return objectsOf(report.structuredPatch).flatMap((hunk) => hunkEdits(path, listOf(hunk.lines).filter(isString)));
+}
