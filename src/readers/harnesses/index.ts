@@ -2,10 +2,15 @@ import { join } from 'node:path';
 import type { DocumentHarness, LineHarness } from '../trajectories/harness.ts';
 import { claudeCode } from './claude-code/reader.ts';
 import { codex } from './codex/reader.ts';
+import { copilotCli } from './copilot-cli/reader.ts';
+import { geminiDocument, geminiLines } from './gemini-cli/reader.ts';
 import { gptme } from './gptme/reader.ts';
+import { opencodeDatabase } from './opencode/database.ts';
+import { opencodeExport } from './opencode/export.ts';
+import { opencodeTree } from './opencode/tree.ts';
 
-export const LINE_HARNESSES: LineHarness[] = [claudeCode, codex, gptme];
-export const DOCUMENT_HARNESSES: DocumentHarness[] = [];
+export const LINE_HARNESSES: LineHarness[] = [claudeCode, codex, gptme, copilotCli, geminiLines];
+export const DOCUMENT_HARNESSES: DocumentHarness[] = [geminiDocument, opencodeExport, opencodeDatabase, opencodeTree];
 
 const UNSUPPORTED_FORMATS: [name: string, head: RegExp][] = [
   ['Cursor', /^\s*\{\s*"role"\s*:\s*"(?:user|assistant)"\s*,\s*"message"\s*:\s*\{/],

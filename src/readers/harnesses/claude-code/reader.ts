@@ -1,9 +1,10 @@
 import type { MessageKind } from '../../../model/events.ts';
 import type { Instant } from '../../../model/time.ts';
-import type { JsonObject, LineHarness, TrajectoryWriter, Transcript } from '../../trajectories/harness.ts';
+import type { JsonObject, LineHarness, ToolResult, TrajectoryWriter, Transcript } from '../../trajectories/harness.ts';
 import { idOf, instantOf, isObject, isString, objectOf, objectsOf, stringOf, textOf } from '../json.ts';
 import { tokensBesideCache } from '../tokens.ts';
 import { type Background, endTurn, forwardResult, noteCall, noteNotification, startedTask } from './background.ts';
+import { type EarlyResult, holdResult, takeResult } from './early-results.ts';
 import { attachedMessage, userMessage } from './messages.ts';
 import { type FileIdentity, identityOf, nameOf } from './names.ts';
 import { effectsOf, reportedEdits } from './tools.ts';
@@ -13,6 +14,7 @@ interface State {
   /** The sessions whose first user entry has been read. */
   anchored: string[];
   background: Background;
+  early: EarlyResult[];
 }
 
 /** An entry, with what is needed to write it. */
@@ -21,6 +23,7 @@ interface Step {
   at: Instant | undefined;
   writer: TrajectoryWriter;
   background: Background;
+  early: EarlyResult[];
 }
 
 const blocksOf = ({ content }: JsonObject): JsonObject[] =>
@@ -37,13 +40,27 @@ function hear(step: Step, [kind, text]: [MessageKind, string], block = 0): void 
   say(step, kind, text, block);
 }
 
-function readResult({ at, writer, background }: Step, block: JsonObject, report: JsonObject): void {
-  const output = textOf(block.content);
+function answer({ writer, background }: Step, at: Instant | undefined, result: ToolResult): void {
+  writer.result(at, result);
+  forwardResult(background, writer, at, result);
+}
+
+function readResult(step: Step, block: JsonObject, report: JsonObject): void {
+  const [id, output] = [idOf(block.tool_use_id), textOf(block.content)];
   const failed = block.is_error === true || report.interrupted === true;
   const handle = failed ? undefined : startedTask(output, report);
-  const result = { id: idOf(block.tool_use_id), output, ok: handle ? null : !failed, handle };
-  writer.result(at, { ...result, edits: reportedEdits(report) });
-  forwardResult(background, writer, at, result);
+  const result = { id, output, ok: handle ? null : !failed, handle, edits: reportedEdits(report) };
+  if (id && !step.writer.awaits(id)) holdResult(step.early, step.at, result);
+  else answer(step, step.at, result);
+}
+
+function readCall(step: Step, block: JsonObject): void {
+  const { at, writer, background, early } = step;
+  const [id, name] = [idOf(block.id), stringOf(block.name) ?? ''];
+  writer.call(at, { id, name, input: block.input, effects: effectsOf(name, block.input) });
+  noteCall(background, writer, block);
+  const result = takeResult(early, id);
+  if (result) answer(step, result.at, result);
 }
 
 function readUser(step: Step): void {
@@ -58,7 +75,7 @@ function readUser(step: Step): void {
 
 function readAssistant(step: Step): void {
   const { entry, at, writer, background } = step;
-  const message = objectOf(step.entry.message);
+  const message = objectOf(entry.message);
   if (message.model === '<synthetic>') {
     say(step, 'context', textOf(message.content));
     return;
@@ -68,11 +85,7 @@ function readAssistant(step: Step): void {
   for (const [index, block] of blocksOf(message).entries()) {
     if (block.type === 'text') say(step, 'reply', textOf(block.text), index);
     else if (block.type === 'thinking') say(step, 'reasoning', textOf(block.thinking), index);
-    else if (block.type === 'tool_use') {
-      const name = stringOf(block.name) ?? '';
-      writer.call(at, { id: idOf(block.id), name, input: block.input, effects: effectsOf(name, block.input) });
-      noteCall(background, writer, block);
-    }
+    else if (block.type === 'tool_use') readCall(step, block);
   }
   if (!isObject(message.usage)) return;
   const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message.usage;
@@ -114,12 +127,17 @@ function readEntry(entry: JsonObject, state: State, transcript: Transcript): voi
     if (first) state.anchored.push(name.key);
     if (first || entry.isCompactSummary === true) writer.anchor(idOf(entry.uuid) ?? '');
   }
-  read({ entry, at, writer, background: state.background });
+  read({ entry, at, writer, background: state.background, early: state.early });
 }
 
 export const claudeCode: LineHarness<State> = {
   harness: 'claude-code',
-  initialState: (path) => ({ file: identityOf(path), anchored: [], background: { polls: [], notified: [] } }),
+  initialState: (path) => ({
+    file: identityOf(path),
+    anchored: [],
+    early: [],
+    background: { polls: [], notified: [] },
+  }),
   recognises: (entry) =>
     (READERS.has(entry.type) || entry.type === 'progress') &&
     ('parentUuid' in entry || (isObject(entry.message) && ('sessionId' in entry || 'uuid' in entry))),

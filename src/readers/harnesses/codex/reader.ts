@@ -4,6 +4,7 @@ import type { JsonObject, LineHarness, TrajectoryName, Transcript } from '../../
 import { idOf, instantOf, isObject, objectOf, stringOf, textOf } from '../json.ts';
 import { growth, tokensIncludingCache, totalOf } from '../tokens.ts';
 import { type Conversation, readItem, readPrompt, type Step } from './items.ts';
+import { processHandle } from './results.ts';
 
 interface State extends Conversation {
   name: TrajectoryName;
@@ -54,11 +55,19 @@ function readTokenCount({ payload, at, writer, state }: Step<State>): void {
   if (totalOf(tokens)) writer.usage(at, Object.values(totals).join(' '), tokens);
 }
 
+/** The only report of a slow command's end, unless the model asks for it. */
+function readCommandEnd({ payload, at, writer, state }: Step<State>): void {
+  const id = processHandle(idOf(payload.process_id));
+  if (!id || !writer.awaits(id) || state.polls.some(({ handle }) => handle === id)) return;
+  writer.result(at, { id, output: textOf(payload.aggregated_output), ok: payload.exit_code === 0 });
+}
+
 /** Other events repeat an item, or concern only the user interface. */
 function readEvent(step: Step<State>): void {
   const { type, message } = step.payload;
   if (type === 'token_count') readTokenCount(step);
   else if (type === 'user_message') readPrompt(step, 'event', textOf(message));
+  else if (type === 'exec_command_end') readCommandEnd(step);
   else if (type === 'error') step.writer.message(step.at, 'context', textOf(message));
 }
 

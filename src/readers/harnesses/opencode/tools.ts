@@ -1,0 +1,21 @@
+import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
+import { patches, replaces, runs, toolTable, writes } from '../effects.ts';
+import { listOf, objectOf } from '../json.ts';
+
+const shell = (input: JsonObject): ToolEffect => runs(input.command, input.workdir);
+const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.oldString, change.newString);
+
+export const effectsOf = toolTable(
+  {
+    bash: shell,
+    shell,
+    write: (input) => writes(input.filePath, input.content),
+    edit: (input) => edit(input.filePath, input),
+    multiedit: (input) => listOf(input.edits).map((change) => edit(input.filePath, objectOf(change))),
+    patch: patches,
+    apply_patch: patches,
+  },
+  // Each call in a `batch` is also recorded as a part of its own.
+  `read glob grep list lsp codesearch webfetch websearch skill question todoread todowrite
+   task batch plan_enter plan_exit invalid`,
+);
