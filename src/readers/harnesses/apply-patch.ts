@@ -1,6 +1,6 @@
 import type { RawEdit } from '../trajectories/harness.ts';
 
-const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.*\S)[^\n]*\n?/m;
+const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.*\S)[^\n]*\n?/m;
 const MOVE = /^\*\*\* Move to: (.*\S)/m;
 
 const linesMarked = (lines: string[], mark: '+' | '-'): string =>
