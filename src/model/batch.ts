@@ -1,4 +1,5 @@
 import type { Checkout, CheckpointLink, Commit, Fragment, HistoryChange, SessionRecord } from './facts.ts';
+import type { Correction, Grade } from './ledger.ts';
 
 export type SourceKind = 'repository' | 'records' | 'trajectories';
 
@@ -7,6 +8,14 @@ export interface Source {
   path: string;
 }
 
+/** A removed source is remembered, so that discovery does not add it again. */
+export interface KnownSource extends Source {
+  origin: 'named' | 'discovered' | 'removed';
+}
+
+/** Enough of a position to tell whether its file needs reading again. */
+export type Bookmark = Pick<Position, 'path' | 'stamp' | 'offset'>;
+
 /** A line or a file that was not read, and why. */
 export interface Problem {
   line?: number;
@@ -14,8 +23,7 @@ export interface Problem {
 }
 
 /** How far a file, or a repository, has been read. */
-export interface Position {
-  path: string;
+export interface Position extends Source {
   /** One more than the stored position's. Any other number means that someone else has read this already. */
   version: number;
   /** Size and time of change when it was read to its end, else empty. While these hold, it is not opened. */
@@ -37,6 +45,13 @@ export interface Facts {
 }
 
 /** Facts and the position that they lead up to, which are stored together or not at all. */
-export interface Batch extends Facts {
+export interface Batch extends Facts, Ledger {
   position?: Position;
+}
+
+/** What people and graders told us, which no source can give again. */
+export interface Ledger {
+  grades?: Grade[];
+  corrections?: Correction[];
+  tombstones?: string[];
 }

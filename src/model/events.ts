@@ -1,6 +1,7 @@
 import type { Instant } from './time.ts';
 
-export type Harness = 'claude-code' | 'codex' | 'gptme' | 'copilot-cli' | 'gemini-cli' | 'opencode';
+export const HARNESSES = ['claude-code', 'codex', 'gptme', 'copilot-cli', 'gemini-cli', 'opencode'] as const;
+export type Harness = (typeof HARNESSES)[number];
 
 /** `input` leaves out what was read from or written to the cache. */
 export interface Tokens {

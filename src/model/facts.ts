@@ -1,9 +1,10 @@
 import type { Chunk } from './chunks.ts';
+import { ascending } from './collections.ts';
 import type { Harness } from './events.ts';
 import type { Summary } from './summary.ts';
 import type { Instant } from './time.ts';
 
-/** `uncertain`: its shell call failed, so this step may or may not have run. */
+/** `uncertain`: its shell call failed, or it was inferred from a script, so it may or may not have happened. */
 export type ActionStatus = 'pending' | 'ok' | 'uncertain' | 'failed';
 
 /** One thing that a tool call did. */
@@ -14,6 +15,15 @@ interface Action {
   at: Instant;
   status: ActionStatus;
 }
+
+export type PlacedAction = Omit<Action, 'status'> & { trajectoryId: string };
+
+export const inOrderOfCall = ascending<PlacedAction>(
+  ({ at }) => at,
+  ({ trajectoryId }) => trajectoryId,
+  ({ call }) => call,
+  ({ step }) => step,
+);
 
 export interface Edit extends Action {
   /** As on the machine that made it. */
@@ -105,7 +115,7 @@ export interface CommitFile {
   cut: 'binary' | 'generated' | 'huge' | 'missing' | null;
   added: number[];
   removed: number[];
-  /** For each added line: its swap from the line that it replaced, or 0. Empty if no line has one. */
+  /** For each added line, as far as any has one: its swap from the line that it replaced, or 0. */
   swaps: number[];
   /** Where the added lines are: the first line number and the length of each run. */
   runs: number[];
@@ -120,6 +130,8 @@ export interface Commit {
   committedAt: Instant;
   subject: string;
   message: string;
+  /** False where a shallow or partial clone could not show the whole diff. A fuller clone's account replaces it. */
+  whole: boolean;
   /** Against its parent. A merge has none. */
   files: CommitFile[];
 }
@@ -141,6 +153,8 @@ export interface HistoryChange {
   reaches: [sha: string, reach: number][];
   /** Whether a commit that is not listed has been dropped. */
   complete: boolean;
+  /** From an export, not from a clone: it gives way to any clone that holds the commit. */
+  imported?: boolean;
 }
 
 /** Another tool's claim that a session took part in the commits that name a checkpoint. */

@@ -59,3 +59,6 @@ export function normalRemote(url: string): string | undefined {
     /^(?:[^/@]+@)?([^/:\\]{2,}):(?!\/\/)\/?(.+)$/.exec(url);
   return parts ? `${parts[1]}/${parts[2]}`.replace(/(?:\.git)?\/*$/, '').toLowerCase() : undefined;
 }
+
+/** A Postgres index entry holds about 2,700 bytes. No real path is as long, and a longer one is left out. */
+export const isStorablePath = (path: string): boolean => path.length <= 500 || Buffer.byteLength(path) <= 2000;

@@ -1,7 +1,7 @@
-import { MAX_LINE_BYTES } from './lines.ts';
+import { type Line, MAX_LINE_BYTES } from './lines.ts';
 import type { JsonObject } from './trajectories/harness.ts';
 
-export const LINE_TOO_LONG = `the line is longer than ${MAX_LINE_BYTES / 2 ** 20} MiB`;
+const LINE_TOO_LONG = `the line is longer than ${MAX_LINE_BYTES / 2 ** 20} MiB`;
 
 export interface ParsedLine {
   entries: JsonObject[];
@@ -23,8 +23,9 @@ function parseObject(text: string): JsonObject | undefined {
 }
 
 /** Reads a line of JSON Lines. After a crash or a resume, a line can hold the end of one entry and all of the next. */
-export function parseLine(line: string, terminated: boolean): ParsedLine {
-  const text = line.trim();
+export function parseLine({ bytes, terminated }: Line): ParsedLine {
+  if (!bytes) return { entries: [], damage: LINE_TOO_LONG };
+  const text = bytes.toString().trim();
   if (!text) return { entries: [] };
   const whole = parseObject(text);
   if (whole) return { entries: [whole] };

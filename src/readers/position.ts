@@ -1,10 +1,9 @@
 import { hash } from 'node:crypto';
 import { readSync, statSync } from 'node:fs';
-import type { Position, Problem } from '../model/batch.ts';
+import type { Position, Problem, Source } from '../model/batch.ts';
 
 /** What every reader is asked: to go on from a position. */
-export interface ReadRequest {
-  path: string;
+export interface ReadRequest extends Source {
   previous?: Position;
   seed: number;
 }
@@ -27,11 +26,12 @@ export function sampleOf(file: number, offset: number): string {
   return hash('sha256', sample).slice(0, 16);
 }
 
-export function nextPosition(request: ReadRequest, reached: Omit<Position, 'path' | 'version'>): Position {
+export function nextPosition(request: ReadRequest, reached: Omit<Position, keyof Source | 'version'>): Position {
   const { problems } = reached;
   const more: Problem[] = problems.length > MAX_PROBLEMS ? [{ cause: 'and more lines, which are not listed' }] : [];
   return {
     ...reached,
+    kind: request.kind,
     path: request.path,
     version: (request.previous?.version ?? 0) + 1,
     problems: [...problems.slice(0, MAX_PROBLEMS), ...more],

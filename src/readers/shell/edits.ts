@@ -32,6 +32,7 @@ function inPlaceEdits({ program, args }: Invocation): RawEdit[] {
       ([, , before = '', after = '']): RawEdit => ({
         kind: 'replace',
         path,
+        inferred: true,
         before: literal(before),
         after: literal(after),
       }),

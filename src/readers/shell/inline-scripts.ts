@@ -34,6 +34,7 @@ export function inlineScriptEdits({ program, args, stdin }: Invocation): RawEdit
   return [...files].map(([path, { before, after }]) => ({
     kind: 'replace',
     path,
+    inferred: true,
     before: before.join('\n'),
     after: after.join('\n'),
   }));

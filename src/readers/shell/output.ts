@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Command, CommandKind } from '../../model/facts.ts';
 import { sameSubject } from '../../model/messages.ts';
+import { isStorablePath } from '../../model/paths.ts';
 import { redact } from '../../privacy/redact.ts';
 
 export interface PlannedCommand extends Omit<Command, 'call' | 'step' | 'at' | 'endedAt' | 'status'> {
@@ -15,12 +16,13 @@ export function plannedCommand(
   known: Partial<PlannedCommand> = {},
 ): PlannedCommand {
   const unknown = { subject: null, sha: null, branch: null, number: null, url: null };
-  return { kind, verb, cwd: cwd === undefined ? null : redact(cwd), ...unknown, ...known };
+  return { kind, verb, cwd: cwd === undefined || !isStorablePath(cwd) ? null : redact(cwd), ...unknown, ...known };
 }
 
 /** `[main 1a2b3c4] Subject`. The words before the SHA are in the user's language. */
 const PRINTED_COMMIT = /^\[[^\n[\]]{1,200} ([0-9a-f]{7,64})\] ?([^\r\n]*)/gm;
 const TARGET_URL = /https:\/\/[\w.-]+\/[\w.-]+\/[\w.-]+\/(pull|issues)\/(\d{1,9})/g;
+const NOTHING_TO_COMMIT = /^(?:nothing (?:added )?to commit|no changes added to commit)/m;
 const MERGED = /erged pull request \S*#(\d{1,9})/;
 const GH_REFUSAL =
   /^(?:GraphQL: |HTTP 4\d\d|X Pull request|a pull request for branch .* already exists|.* failed: GraphQL)/m;
@@ -41,10 +43,12 @@ interface ShellCall {
 function settleCommits({ commands, scripted, cwd }: ShellCall, output: string): void {
   const makers = commands.filter((command) => command.kind === 'commit');
   if (!makers.length && !scripted) return;
-  for (const [, sha = '', text = ''] of output.matchAll(PRINTED_COMMIT)) {
+  // A SHA that follows this was read from somewhere. `git commit && git status` says it after the SHA.
+  const idleFrom = NOTHING_TO_COMMIT.exec(output)?.index ?? output.length;
+  for (const { 1: sha = '', 2: text = '', index } of output.matchAll(PRINTED_COMMIT)) {
     if (commands.some((command) => command.sha === sha)) continue;
     const printed = { sha, subject: redact(text) || null, shown: 'ok' as const };
-    const waiting = makers.filter((command) => !command.sha);
+    const waiting = index > idleFrom ? [] : makers.filter((command) => !command.sha);
     const maker =
       waiting.find(({ subject }) => subject && sameSubject(subject, printed.subject ?? '')) ??
       waiting.find(({ subject }) => !subject);

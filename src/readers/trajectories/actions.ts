@@ -1,5 +1,5 @@
 import type { ActionStatus, Command, Edit } from '../../model/facts.ts';
-import { resolvePath } from '../../model/paths.ts';
+import { isStorablePath, resolvePath } from '../../model/paths.ts';
 import type { Instant } from '../../model/time.ts';
 import { fingerprintLine, fingerprintSwap, without } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
@@ -7,7 +7,7 @@ import { type PlannedCommand, settleCommands } from '../shell/output.ts';
 import { planScript } from '../shell/plan.ts';
 import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
 
-type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'>;
+type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'> & Pick<RawEdit, 'inferred'>;
 
 /** A call that awaits its result. It is stored with the read position, so it is already fingerprinted and redacted. */
 export interface OpenCall {
@@ -39,7 +39,14 @@ function edgeSwaps(before: string[], after: string[], seed: number): number[] {
 }
 
 function planEdit(raw: RawEdit, cwd: string | undefined, seed: number): PlannedEdit {
-  const edit = { path: redact(resolvePath(cwd, raw.path)), movedFrom: null, added: [], removed: [], swaps: [] };
+  const edit = {
+    path: redact(resolvePath(cwd, raw.path)),
+    inferred: raw.inferred,
+    movedFrom: null,
+    added: [],
+    removed: [],
+    swaps: [],
+  };
   const fingerprints = (lines: string[]): number[] => lines.map((line) => fingerprintLine(line, seed));
   switch (raw.kind) {
     case 'write':
@@ -87,7 +94,14 @@ export function actionsOf(call: OpenCall, ending?: Ending): { edits: Edit[]; com
   const status: ActionStatus = ending ? (ending.ok ? 'ok' : failure) : 'pending';
   const base = { call: call.id, at: call.at };
   return {
-    edits: call.edits.map((edit, step) => ({ ...edit, ...base, step, status })),
+    edits: call.edits
+      .filter(({ path, movedFrom }) => isStorablePath(path) && isStorablePath(movedFrom ?? ''))
+      .map(({ inferred, ...edit }, step) => ({
+        ...edit,
+        ...base,
+        step,
+        status: inferred && ending ? 'uncertain' : status,
+      })),
     commands: call.commands.map(({ shown, ...command }, step) => ({
       ...command,
       ...base,

@@ -2,7 +2,11 @@ import type { Harness, MessageKind, Settings, Tokens } from '../../model/events.
 import type { Instant } from '../../model/time.ts';
 
 /** A change to one file, as the transcript states it. A relative path is taken from the working directory. */
-export type RawEdit = { path: string } & (
+export type RawEdit = {
+  path: string;
+  /** Read out of a script, which may not have done it. Only a commit with these lines bears it out. */
+  inferred?: true;
+} & (
   | /** The file's whole new text. It may repeat lines that were there, unless the file is known to be `created`. */
   { kind: 'write'; text: string; created?: boolean }
   /** Text replaced by other text. Either side may be part of a line, and lines on both sides are only context. */
@@ -88,8 +92,6 @@ interface HarnessBase<State> {
 export interface LineHarness<State = unknown> extends HarnessBase<State> {
   /** Asked of a file's first entries, until some harness says yes. Reading then starts from the top. */
   recognises(entry: JsonObject, path: string): boolean;
-  /** Whether a line can be passed over unparsed, or a shorter prefix of it that is enough and is valid JSON. */
-  trim?(line: Buffer): 'skip' | string | undefined;
   read(entry: JsonObject, state: State, transcript: Transcript): void;
 }
 

@@ -2,14 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Batch, Problem } from '../../model/batch.ts';
 import { DOCUMENT_HARNESSES, LINE_HARNESSES, unsupportedFormat } from '../harnesses/index.ts';
-import { LINE_TOO_LONG, type ParsedLine, parseLine } from '../json-lines.ts';
-import { type Line, readLines } from '../lines.ts';
-import { nextPosition, type ReadRequest, sampleOf, stampOf } from '../position.ts';
+import { parseLine } from '../json-lines.ts';
+import { readLines } from '../lines.ts';
+import { nextPosition, type ReadRequest, sampleOf } from '../position.ts';
+import { trajectoryStamp } from './files.ts';
 import type { LineHarness } from './harness.ts';
 import { Recording, type RecordingState } from './recording.ts';
 
 /** About this much of a file goes into one batch, which bounds memory and the length of a transaction. */
-export const BATCH_BYTES = 16 * 1024 * 1024;
+const BATCH_BYTES = 16 * 1024 * 1024;
 
 const HEAD_BYTES = 4096;
 const LINES_TO_RECOGNISE = 50;
@@ -23,31 +24,15 @@ interface LineState {
   recording: RecordingState;
 }
 
-export const mayHoldTrajectories = (name: string): boolean => /\.(?:jsonl?|db)$/.test(name);
-
-/** Includes the files that a database or a message keeps beside it. */
-export function trajectoryStamp(path: string): string {
-  const companions = path.endsWith('.jsonl') ? [] : DOCUMENT_HARNESSES.flatMap((h) => h.companions?.(path) ?? []);
-  return stampOf(path, ...companions);
-}
-
 function headOf(file: number): string {
   const head = Buffer.alloc(HEAD_BYTES);
   return new TextDecoder().decode(head.subarray(0, readSync(file, head, 0, HEAD_BYTES, 0)));
 }
 
-function parse({ bytes, terminated }: Line, harness?: LineHarness): ParsedLine {
-  if (!bytes) return { entries: [], damage: LINE_TOO_LONG };
-  const trimmed = terminated ? harness?.trim?.(bytes) : undefined;
-  if (trimmed === 'skip') return { entries: [] };
-  const shortened = trimmed === undefined ? undefined : parseLine(trimmed, false);
-  return shortened?.entries.length ? shortened : parseLine(bytes.toString(), terminated);
-}
-
 function recognise(file: number, size: number, path: string): LineHarness | undefined {
   let lines = 0;
   for (const line of readLines(file, 0, size)) {
-    for (const entry of parse(line).entries) {
+    for (const entry of parseLine(line).entries) {
       const harness = LINE_HARNESSES.find((candidate) => candidate.recognises(entry, path));
       if (harness) return harness;
     }
@@ -87,7 +72,7 @@ function readLineFile(request: ReadRequest, file: number, stamp: string): Batch 
   let offset = start;
   let finished = true;
   for (const line of readLines(file, start, size)) {
-    const { entries, damage } = parse(line, harness);
+    const { entries, damage } = parseLine(line);
     // An unreadable last line is still being written.
     if (damage && !line.terminated) break;
     for (const entry of entries) harness.read(entry, state.reader, recording);

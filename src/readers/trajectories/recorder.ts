@@ -2,7 +2,7 @@ import { packEvents } from '../../model/chunks.ts';
 import { type MessageKind, type Settings, TEXT_LIMITS, type Tokens, type TrajectoryEvent } from '../../model/events.ts';
 import type { Command, Edit, Fragment } from '../../model/facts.ts';
 import { numericKey } from '../../model/ids.ts';
-import { normalRemote, portablePath } from '../../model/paths.ts';
+import { isStorablePath, normalRemote, portablePath } from '../../model/paths.ts';
 import { emptySummary, type Summary, summarise } from '../../model/summary.ts';
 import type { Instant } from '../../model/time.ts';
 import { redactAndCut, redactValue } from '../../privacy/excerpt.ts';
@@ -117,7 +117,7 @@ export class Recorder implements TrajectoryWriter {
       if (!raw || raw === this.rawSettings[name]) continue;
       this.rawSettings[name] = raw;
       const normal = name === 'cwd' ? portablePath(raw) : name === 'remote' ? normalRemote(raw) : raw;
-      const value = normal && redact(normal);
+      const value = normal && isStorablePath(normal) && redact(normal);
       if (value && value !== this.state.summary[name]) changes = { ...changes, [name]: value };
     }
     if (changes)

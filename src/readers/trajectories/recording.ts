@@ -3,11 +3,14 @@ import type { Harness } from '../../model/events.ts';
 import type { Fragment } from '../../model/facts.ts';
 import { stableId } from '../../model/ids.ts';
 import { locatorOf } from '../../model/paths.ts';
+import { redactAndCut } from '../../privacy/excerpt.ts';
 import type { TrajectoryName, Transcript } from './harness.ts';
 import { newRecorderState, Recorder, type RecorderState } from './recorder.ts';
 
 /** By trajectory, in order of first appearance. */
 export type RecordingState = Record<string, { name: TrajectoryName; recorder: RecorderState }>;
+
+const MAX_KEY_LENGTH = 200;
 
 const isUuid = (text: string): boolean => /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
 
@@ -51,7 +54,14 @@ export class Recording implements Transcript {
         parentId: name.parentKey ? stableId(this.harness, undefined, name.parentKey) : null,
       };
       return [
-        { ...identity, harness: this.harness, key: name.key, locator: located ? locator : null, pass, ...recorded },
+        {
+          ...identity,
+          harness: this.harness,
+          key: redactAndCut(name.key, MAX_KEY_LENGTH),
+          locator: located ? locator : null,
+          pass,
+          ...recorded,
+        },
       ];
     });
   }

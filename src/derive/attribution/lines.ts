@@ -1,0 +1,164 @@
+import { leastBy } from '../../model/collections.ts';
+import type { CommitFile } from '../../model/facts.ts';
+import { isWithin } from '../../model/paths.ts';
+import { Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
+import type { Case, RootedEdit } from './case.ts';
+import type { Occurrence, Side } from './file-edits.ts';
+import { Writers } from './writers.ts';
+
+export interface LineMatch {
+  edit: RootedEdit;
+  /** How much the line says about who wrote the commit. */
+  weight: number;
+  /** The commit only reformats or moves this line: blame names the edit, and it earns nothing. */
+  carried?: boolean;
+  swapped?: boolean;
+}
+
+/** The edit behind each line that a commit adds to a file or removes from it. */
+export interface FileMatch {
+  file: CommitFile;
+  added: (LineMatch | undefined)[];
+  removed: (LineMatch | undefined)[];
+  /** The edit that moved or deleted the file. */
+  whole?: RootedEdit;
+  /** Edits that changed it in a way that the transcript does not show. */
+  unseen: RootedEdit[];
+}
+
+/** By distinction. */
+const LINE_WEIGHTS = [0, 0.15, 0.6, 1];
+const REMOVAL_FACTOR = 0.6;
+
+export const addedWeight = (line: Fingerprint): number => LINE_WEIGHTS[distinctionOf(line)] ?? 0;
+export const removedWeight = (line: Fingerprint): number => addedWeight(line) * REMOVAL_FACTOR;
+
+/** The line number of each added line. */
+export function lineNumbersOf({ runs }: CommitFile): number[] {
+  const numbers: number[] = [];
+  for (let index = 0; index < runs.length; index += 2) {
+    const [start = 0, length = 0] = [runs[index], runs[index + 1]];
+    for (let offset = 0; offset < length; offset++) numbers.push(start + offset);
+  }
+  return numbers;
+}
+
+class LineMatcher {
+  private readonly taken = new Map<Occurrence, number>();
+  private readonly rootScores = new Map<string, number>();
+
+  constructor(
+    private readonly file: CommitFile,
+    private readonly writers: Writers,
+    committedIn: string[],
+  ) {
+    // Parallel attempts at one task share lines. The folder where the commit was made wins, then the one that explains most.
+    for (const line of file.added) {
+      if (!distinctionOf(line)) continue;
+      for (const root of new Set(writers.of('added', line).map(({ edit }) => edit.root))) {
+        const bonus = committedIn.some((cwd) => isWithin(root, cwd)) ? file.added.length * (1 + root.length) : 0;
+        this.rootScores.set(root, (this.rootScores.get(root) ?? bonus) + 1);
+      }
+    }
+  }
+
+  match(): FileMatch {
+    const { file, writers } = this;
+    const added = file.added.map((line) =>
+      distinctionOf(line) > Distinction.COMMON ? this.take('added', line) : undefined,
+    );
+    const removed = file.removed.map((line) => (distinctionOf(line) ? this.take('removed', line) : undefined));
+    this.followNeighbours(added);
+    for (const [index, line] of file.added.entries()) {
+      if (added[index] || !distinctionOf(line)) continue;
+      added[index] = this.take('added', line) ?? this.takeSwap(index) ?? this.carry(line);
+    }
+    this.followNeighbours(added);
+    const kind = file.status === 'deleted' ? 'delete' : file.status === 'renamed' ? 'move' : undefined;
+    const whole = kind && writers.pending(kind).at(-1);
+    const rewrite = writers
+      .pending('rewrite')
+      .findLast((edit) => added.some((match) => match?.edit === edit && match.weight > 0));
+    const remover = kind === 'delete' ? whole : rewrite;
+    for (const [index, line] of file.removed.entries()) {
+      // A write of the whole file removed whatever it lacks, and a swap removed the line that it changed.
+      const edit = remover && !writers.wrote(remover, line) ? remover : undefined;
+      if (edit) removed[index] ??= { edit, weight: kind === 'delete' ? removedWeight(line) : 0 };
+    }
+    this.completeRemovals(added, removed);
+    return { file, added, removed, whole, unseen: writers.pending('opaque', 'move', 'delete') };
+  }
+
+  /** The last edit that has a copy of the line to spare. A line that several sessions wrote says less of each. */
+  private take(side: Side, line: Fingerprint): LineMatch | undefined {
+    const candidates = this.writers.of(side, line);
+    if (!candidates.length) return undefined;
+    const spare = candidates.filter((one) => side === 'swaps' || (this.taken.get(one) ?? 0) < one.copies).reverse();
+    const chosen = leastBy(spare, ({ edit }) => -(this.rootScores.get(edit.root) ?? 0));
+    if (!chosen) return undefined;
+    this.taken.set(chosen, (this.taken.get(chosen) ?? 0) + 1);
+    const rivals = new Set(candidates.map(({ edit }) => edit.actor.id)).size;
+    return { edit: chosen.edit, weight: (side === 'removed' ? removedWeight(line) : addedWeight(line)) / rivals };
+  }
+
+  private takeSwap(index: number): LineMatch | undefined {
+    const swap = this.file.swaps[index];
+    const match = swap ? this.take('swaps', swap) : undefined;
+    return match && { ...match, swapped: true };
+  }
+
+  private carry(line: Fingerprint): LineMatch | undefined {
+    const edit = distinctionOf(line) > Distinction.COMMON ? this.writers.earlier(line) : undefined;
+    return edit && { edit, weight: 0, carried: true };
+  }
+
+  /** A blank, a brace or a common line proves nothing, and goes with the edit that wrote the line next to it. */
+  private followNeighbours(added: (LineMatch | undefined)[]): void {
+    const { file, writers } = this;
+    const numbers = lineNumbersOf(file);
+    const adjacent = (index: number, step: number): boolean => numbers[index + step] === (numbers[index] ?? 0) + step;
+    const sweep = (step: number, lenient: boolean): void => {
+      for (let index = step > 0 ? 0 : added.length - 1; index >= 0 && index < added.length; index += step) {
+        const line = file.added[index] ?? 0;
+        const neighbour = added[index - step];
+        if (added[index] || !neighbour || !adjacent(index, -step) || distinctionOf(line) > Distinction.COMMON) continue;
+        const beyond = adjacent(index, step) ? added[index + step]?.edit.actor.id : neighbour.edit.actor.id;
+        const follows = distinctionOf(line)
+          ? writers.of('added', line).some(({ edit }) => edit === neighbour.edit)
+          : writers.wrote(neighbour.edit, line) || (lenient && beyond === neighbour.edit.actor.id);
+        if (follows)
+          added[index] = {
+            edit: neighbour.edit,
+            carried: neighbour.carried,
+            weight: neighbour.carried ? 0 : addedWeight(line),
+          };
+      }
+    };
+    for (const lenient of [false, true]) for (const step of [1, -1]) sweep(step, lenient);
+  }
+
+  /** Removed lines that prove nothing go with their neighbours too, and a swap replaces one line with one. */
+  private completeRemovals(added: (LineMatch | undefined)[], removed: (LineMatch | undefined)[]): void {
+    const swaps = added.filter((match) => match?.swapped);
+    for (const [index, line] of this.file.removed.entries()) {
+      const beside = distinctionOf(line) ? undefined : (removed[index - 1] ?? removed[index + 1]);
+      if (removed[index]) continue;
+      const cause = beside ?? swaps.shift();
+      if (cause)
+        removed[index] = {
+          edit: cause.edit,
+          weight: beside ? 0 : cause.weight * REMOVAL_FACTOR,
+          swapped: cause.swapped,
+        };
+    }
+  }
+}
+
+/** Matches each file of a commit with the eligible edits. `committedIn` is where its commit command ran, if known. */
+export function matchLines(subject: Case, eligible: (edit: RootedEdit) => boolean, committedIn: string[]): FileMatch[] {
+  return subject.commit.files.map((file) =>
+    subject.editsTo(file.path).all.length
+      ? new LineMatcher(file, new Writers(subject, file, eligible), committedIn).match()
+      : { file, added: [], removed: [], unseen: [] },
+  );
+}

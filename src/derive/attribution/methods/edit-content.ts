@@ -1,0 +1,88 @@
+import { Level } from '../../../model/attribution.ts';
+import { entryOf, leastBy, sumOf } from '../../../model/collections.ts';
+import { DAY, isoSeconds } from '../../../model/time.ts';
+import { type Case, callOf, type Lead, type RootedEdit } from '../case.ts';
+import { CONFIDENCE } from '../confidence.ts';
+import { addedWeight, type FileMatch, removedWeight } from '../lines.ts';
+
+interface Tally {
+  weight: number;
+  added: number;
+  removed: number;
+  files: Set<string>;
+  edits: Map<RootedEdit, number>;
+}
+
+/** Moving or deleting a file weighs as much as one rare line. */
+const WHOLE_FILE_WEIGHT = 1;
+/** Work that lay uncommitted for longer was more often dropped, and its lines written again by someone else. */
+const FRESH = 2 * DAY;
+const STALE_FACTOR = 0.5;
+
+/** Credit needs this much weight, and this part of the commit's weight, on any one row. */
+const SUBSTANTIAL = [
+  { weight: 6, part: 0 },
+  { weight: 1.5, part: 0.2 },
+  { weight: 0.5, part: 0.8 },
+];
+const OVERWHELMING = { weight: 5, part: 0.5 };
+const SLIGHT = 0.5;
+
+function tallies({ commit }: Case, matches: FileMatch[]): Tally[] {
+  const byActor = new Map<string, Tally>();
+  const count = (edit: RootedEdit, weight: number, path: string): Tally => {
+    const tally = entryOf(byActor, edit.actor.id, () => ({
+      weight: 0,
+      added: 0,
+      removed: 0,
+      files: new Set<string>(),
+      edits: new Map(),
+    }));
+    tally.weight += commit.authoredAt - edit.at > FRESH ? weight * STALE_FACTOR : weight;
+    tally.edits.set(edit, (tally.edits.get(edit) ?? 0) + weight);
+    tally.files.add(path);
+    return tally;
+  };
+  for (const { file, added, removed, whole } of matches) {
+    for (const match of added) if (match && !match.carried) count(match.edit, match.weight, file.path).added += 1;
+    for (const match of removed) if (match) count(match.edit, match.weight, file.path).removed += 1;
+    if (whole && !file.cut) count(whole, WHOLE_FILE_WEIGHT, file.path);
+  }
+  return [...byActor.values()];
+}
+
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Lines that the commit adds or removes are lines that the session's edits added or removed. */
+export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<string>): Lead[] {
+  const found = tallies(subject, matches);
+  if (!found.length) return [];
+  const total = sumOf(matches, ({ file, whole }) => {
+    const moved = whole || file.status === 'renamed' ? WHOLE_FILE_WEIGHT : 0;
+    return sumOf(file.added, addedWeight) + sumOf(file.removed, removedWeight) + moved;
+  });
+  return found.flatMap(({ weight, added, removed, files, edits }): Lead[] => {
+    const [edit] =
+      leastBy(
+        edits,
+        ([, weight]) => -weight,
+        ([{ at }]) => at,
+      ) ?? [];
+    if (!edit) return [];
+    const meets = (bar: { weight: number; part: number }): boolean =>
+      weight >= bar.weight && weight >= bar.part * total;
+    // The session that made the commit needs no more proof that its own edits are in it.
+    const substantial = makerIds.has(edit.actor.id) || SUBSTANTIAL.some(meets);
+    if (!substantial && weight < SLIGHT) return [];
+    const [level, confidence] = meets(OVERWHELMING)
+      ? [Level.PROVEN, CONFIDENCE.overwhelmingContent]
+      : substantial
+        ? [Level.LIKELY, CONFIDENCE.substantialContent]
+        : [Level.WEAK, CONFIDENCE.slightContent];
+    const lines = `${plural(added, 'added line')} and ${plural(removed, 'removed line')} in ${plural(files.size, 'file')}`;
+    const summary = `Its edits account for ${lines}, most of all the one at ${isoSeconds(edit.at)}.`;
+    return [
+      { actor: edit.actor, method: 'EDIT_CONTENT', level, confidence, roles: ['WROTE'], summary, call: callOf(edit) },
+    ];
+  });
+}

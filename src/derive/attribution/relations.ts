@@ -1,0 +1,149 @@
+import type { Relation } from '../../model/attribution.ts';
+import { ascending, sumOf } from '../../model/collections.ts';
+import { inversePatchKey } from '../../model/keys.ts';
+import { listedSubjects, pickedShas, plainSubject, revertedShas } from '../../model/messages.ts';
+import { holds } from '../../model/time.ts';
+import { distinctionOf } from '../../privacy/fingerprint.ts';
+import type { PlacedCommit } from './case.ts';
+import { lookbackOf } from './limits.ts';
+import { addedWeight } from './lines.ts';
+
+/** The same patch is the same change if it weighs this much. A smaller one needs the same subject too. */
+const DISTINCT_PATCH = 3;
+/** A squash holds at least this part of each commit in it. Review changes the rest. */
+const SQUASHED_PART = 0.7;
+
+/** Edges pass only from earlier commits to later ones, so they never pass in a circle. */
+export const inOrderOfMaking = ascending<PlacedCommit>(
+  ({ committedAt }) => committedAt,
+  ({ reach }) => reach,
+  ({ sha }) => sha,
+);
+
+const weightOf = ({ files }: PlacedCommit): number =>
+  sumOf(files, ({ added, removed }) => sumOf(added, addedWeight) + sumOf(removed, addedWeight));
+const sameWording = (a: PlacedCommit, b: PlacedCommit): boolean => plainSubject(a.subject) === plainSubject(b.subject);
+const adjacent = (a: PlacedCommit, b: PlacedCommit): boolean => a.parents.includes(b.sha) || b.parents.includes(a.sha);
+const sharePath = (a: PlacedCommit, b: PlacedCommit): boolean =>
+  a.files.some(({ path }) => b.files.some((file) => file.path === path));
+
+function shareLine(a: PlacedCommit, b: PlacedCommit): boolean {
+  const lines = new Set(a.files.flatMap(({ added, removed }) => [...added, ...removed]));
+  return b.files.some(({ added, removed }) =>
+    [...added, ...removed].some((line) => distinctionOf(line) > 1 && lines.has(line)),
+  );
+}
+
+function isForm(commit: PlacedCommit, old: PlacedCommit): boolean {
+  if (pickedShas(commit.message).some((sha) => old.sha.startsWith(sha))) return true;
+  if (adjacent(commit, old)) return false;
+  const samePatch = commit.patchKey !== null && commit.patchKey === old.patchKey;
+  if (commit.authoredAt !== old.authoredAt || commit.authorEmail !== old.authorEmail) {
+    const reapplied = /^(?:Revert|Reapply) /.test(commit.subject);
+    return (
+      samePatch &&
+      (weightOf(commit) >= DISTINCT_PATCH || reapplied || (sameWording(commit, old) && commit.reach !== old.reach))
+    );
+  }
+  if (samePatch) return true;
+  // Agents share one identity, and two of them can commit in the same second. Neither commit is then a rewrite.
+  if (commit.committedAt === commit.authoredAt && old.reach > 0) return false;
+  const bare = !commit.files.length && !old.files.length;
+  return bare
+    ? sameWording(commit, old)
+    : sharePath(commit, old) && (sameWording(commit, old) || shareLine(commit, old));
+}
+
+/** Lines by path, negative where removed. */
+class LinePool {
+  private readonly byPath = new Map<string, Set<number>>();
+
+  add({ files }: PlacedCommit, sign: 1 | -1): this {
+    for (const { path, added, removed } of files) {
+      const lines = this.byPath.get(path) ?? new Set();
+      for (const line of added) lines.add(sign * line);
+      for (const line of removed) lines.add(-sign * line);
+      this.byPath.set(path, lines);
+    }
+    return this;
+  }
+
+  /** The weight of a commit's lines that are in the pool. */
+  holding({ files }: PlacedCommit): number {
+    return sumOf(files, ({ path, added, removed }) => {
+      const lines = this.byPath.get(path);
+      const held = (sign: number) => (line: number) => (lines?.has(sign * line) ? addedWeight(line) : 0);
+      return lines ? sumOf(added, held(1)) + sumOf(removed, held(-1)) : 0;
+    });
+  }
+}
+
+function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
+  const listed = new Set(listedSubjects(commit.message).map(plainSubject));
+  const isListed = (old: PlacedCommit): boolean => listed.has(plainSubject(old.subject));
+  // A commit that is as firmly in the history may be an ancestor, unless the message says that it was squashed.
+  const candidates = earlier.filter(
+    (old) =>
+      old.parents.length < 2 &&
+      !commit.parents.includes(old.sha) &&
+      (old.reach < commit.reach || (old.reach < 2 && isListed(old))),
+  );
+  if (!candidates.length) return [];
+  const pool = new LinePool().add(commit, 1);
+  const squashed = new Set(
+    candidates.filter((old) => {
+      const [held, weight] = [pool.holding(old), weightOf(old)];
+      return isListed(old)
+        ? held > 0 || (!weight && sharePath(commit, old))
+        : held >= 1 && held >= SQUASHED_PART * weight;
+    }),
+  );
+  // One step of a branch may be undone by another, and so be in the squash without leaving a line there.
+  const waiting = new Set(candidates.filter((old) => !squashed.has(old)));
+  for (const member of squashed) {
+    pool.add(member, -1);
+    for (const old of waiting) {
+      if (![...squashed].some((other) => adjacent(other, old))) continue;
+      const weight = weightOf(old);
+      if (isListed(old) || (weight > 0 && pool.holding(old) >= SQUASHED_PART * weight)) {
+        squashed.add(old);
+        waiting.delete(old);
+      }
+    }
+  }
+  return [...squashed];
+}
+
+/** How a commit relates to earlier ones. `others` must hold those that share a key or a recent path with it. */
+export function relationsOf(commit: PlacedCommit, others: PlacedCommit[]): Relation[] {
+  const earlier = others
+    .filter(
+      (old) => inOrderOfMaking(old, commit) < 0 && old.repositoryIds.some((id) => commit.repositoryIds.includes(id)),
+    )
+    .sort(inOrderOfMaking);
+  const lookback = lookbackOf(commit);
+  const isRecent = (old: PlacedCommit): boolean =>
+    lookback.some((period) => holds(period, Math.max(old.authoredAt, old.committedAt)));
+  const named = revertedShas(commit.message);
+  const undone = inversePatchKey(commit.files);
+  const reverted = new Set(
+    others.filter((old) => old.sha !== commit.sha && named.some((sha) => old.sha.startsWith(sha))),
+  );
+  const inverse = earlier.findLast((old) => undone !== null && old.patchKey === undone && isRecent(old));
+  if (inverse && !reverted.size && (/^revert\b/i.test(commit.subject) || weightOf(commit) >= DISTINCT_PATCH))
+    reverted.add(inverse);
+
+  const forms = earlier.filter((old) => !reverted.has(old) && isForm(commit, old));
+  const parts =
+    commit.parents.length > 1
+      ? []
+      : earlier.filter((old) => isRecent(old) && !reverted.has(old) && !forms.includes(old) && sharePath(old, commit));
+  const relate =
+    (kind: Relation['kind']) =>
+    (old: PlacedCommit): Relation => ({ target: commit.sha, source: old.sha, kind });
+  return [
+    ...[...reverted].map(relate('revert')),
+    ...forms.map(relate('form')),
+    ...squashedInto(commit, parts).map(relate('squash')),
+  ];
+}

@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import * as z from 'zod';
+import type { Batch } from '../model/batch.ts';
+import { causeOf, UserError } from '../model/errors.ts';
+import { mask } from '../privacy/fingerprint.ts';
+import { exportBatches } from '../store/facts/export.ts';
+import { readInfo } from '../store/info.ts';
+import { readFromSnapshot } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import type { Sink } from './sink.ts';
+import { WireBatch } from './wire.ts';
+
+// An export is gzipped JSON Lines: a header, batches, and a last line that shows it to be whole.
+
+const FORMAT = 'receipts-export';
+const VERSION = 1;
+const END = '{"end":true}';
+
+const Header = z.object({ format: z.literal(FORMAT), version: z.int(), seed: z.int() });
+
+/** Writes every fact, grade, correction and tombstone, as of one moment. */
+export function exportStore(store: Store, write: (line: string) => Promise<void>): Promise<void> {
+  return store.transaction(async (tx) => {
+    await readFromSnapshot(tx);
+    await write(`${JSON.stringify({ format: FORMAT, version: VERSION, seed: (await readInfo(tx)).seed })}\n`);
+    for await (const batch of exportBatches(tx)) await write(`${JSON.stringify(batch)}\n`);
+    await write(`${END}\n`);
+  });
+}
+
+function reseed({ fragments = [], commits = [] }: Batch, seeds: number): void {
+  for (const lines of [...fragments.flatMap(({ edits }) => edits), ...commits.flatMap(({ files }) => files)]) {
+    lines.added = lines.added.map((line) => mask(line, seeds));
+    lines.removed = lines.removed.map((line) => mask(line, seeds));
+    lines.swaps = lines.swaps.map((line) => line && mask(line, seeds));
+  }
+}
+
+async function* batchesIn(file: string, seed: number): AsyncGenerator<Batch> {
+  let header: z.infer<typeof Header> | undefined;
+  let number = 0;
+  try {
+    for await (const line of createInterface({ input: pipeline(createReadStream(file), createGunzip(), () => {}) })) {
+      number += 1;
+      if (line === END) return;
+      if (header) {
+        const batch = WireBatch.parse(JSON.parse(line));
+        reseed(batch, header.seed ^ seed);
+        yield batch;
+      } else header = Header.parse(JSON.parse(line));
+      if (header.version > VERSION) throw new UserError('it was made by a newer version of Receipts');
+    }
+    throw new UserError('it is cut short');
+  } catch (error) {
+    const cause =
+      error instanceof z.ZodError || error instanceof SyntaxError
+        ? `line ${number} is not part of an export`
+        : causeOf(error);
+    throw new UserError(
+      `Cannot import ${file}: ${cause}. Nothing was imported. Give it a file that \`receipts export\` made.`,
+    );
+  }
+}
+
+/** Adds an export to whatever the sink holds. The whole file is checked first, and importing it twice changes nothing. */
+export async function importFile(file: string, sink: Sink): Promise<void> {
+  const seed = await sink.seed();
+  for await (const _ of batchesIn(file, seed));
+  const pass = randomUUID();
+  for await (const batch of batchesIn(file, seed)) {
+    for (const fragment of batch.fragments ?? []) fragment.pass = pass;
+    await sink.apply([batch]);
+  }
+  await sink.settle(false);
+}

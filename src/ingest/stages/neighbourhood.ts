@@ -1,0 +1,111 @@
+import { bindSessions } from '../../derive/binding/bind.ts';
+import { extentOf } from '../../derive/binding/extent.ts';
+import { familiesOf, inheritedUntil, type Lineage, lineageOf } from '../../derive/binding/forks.ts';
+import { type Bindable, spanOf, TOLERANCE, windowsOf } from '../../derive/binding/windows.ts';
+import { distinct } from '../../model/collections.ts';
+import type { SessionRecord } from '../../model/facts.ts';
+import { recordLinks, trajectoryLinks } from '../../model/links.ts';
+import type { Binding } from '../../model/sessions.ts';
+import { ALL_TIME } from '../../model/time.ts';
+import type { Database } from '../../store/database.ts';
+import {
+  bindingsOfMembers,
+  linkedMembers,
+  loadRecords,
+  loadTrajectories,
+  type Moment,
+  recordsAt,
+  saveForks,
+  trajectoriesAt,
+} from '../../store/derived/bindings.ts';
+import { streamEvents } from '../../store/facts/chunks.ts';
+import type { TrajectoryRow } from '../../store/facts/trajectories.ts';
+
+const bindable = (row: TrajectoryRow): Bindable => ({ ...row, summary: row.own?.summary ?? row.summary });
+
+/** The records and trajectories that bear on the binding of some dirty ones, gathered until nothing is missing. */
+export class Neighbourhood {
+  readonly previous = new Map<string, Binding>();
+  /** The dirty members, and the forks that they changed. */
+  readonly changed: Set<string>;
+  private readonly records: SessionRecord[] = [];
+  private readonly trajectories: TrajectoryRow[] = [];
+  private readonly asked = new Set<string | number>();
+
+  constructor(
+    private readonly tx: Database,
+    dirty: string[],
+  ) {
+    this.changed = new Set(dirty);
+  }
+
+  async bind(): Promise<Binding[]> {
+    await this.gather([...this.changed]);
+    await this.resolveForks();
+    // A member's end may have moved, so anything that starts with it, now or before, may have fitted it.
+    const starts = (times: (number | null)[]): Moment[] => distinct(times).map((from) => ({ from, to: null }));
+    const before = [...this.previous.values()].map(({ startedAt }) => startedAt);
+    let forRecords = starts([...before, ...this.trajectories.map(({ startedAt }) => startedAt)]);
+    let forTrajectories = starts([...before, ...this.records.flatMap(windowsOf).map(({ from }) => from)]);
+    for (;;) {
+      const neighbours = [
+        ...(await recordsAt(this.tx, forRecords, TOLERANCE)),
+        ...(await trajectoriesAt(this.tx, forTrajectories, TOLERANCE)),
+      ];
+      await this.gather(neighbours);
+      const { bindings, loose } = bindSessions(this.records, this.trajectories.map(bindable));
+      forRecords = loose.trajectories
+        .filter(({ id }) => this.isFirstAsk(`time ${id}`))
+        .flatMap((trajectory) => spanOf(trajectory) ?? []);
+      forTrajectories = loose.records.filter(({ id }) => this.isFirstAsk(`time ${id}`)).flatMap(windowsOf);
+      if (!forRecords.length && !forTrajectories.length) return bindings;
+    }
+  }
+
+  private isFirstAsk(question: string | number): boolean {
+    return this.asked.size < this.asked.add(question).size;
+  }
+
+  /** Adds the members, and all that are linked to them or were bound with them. */
+  private async gather(ids: (string | null)[]): Promise<void> {
+    const fresh = distinct(ids).filter((id) => this.isFirstAsk(id));
+    if (!fresh.length) return;
+    const [records, trajectories] = [await loadRecords(this.tx, fresh), await loadTrajectories(this.tx, fresh)];
+    const bindings = await bindingsOfMembers(this.tx, fresh);
+    this.records.push(...records);
+    this.trajectories.push(...trajectories);
+    for (const binding of bindings) this.previous.set(binding.id, binding);
+    const names = [...records.flatMap(recordLinks), ...trajectories.flatMap(trajectoryLinks)].filter((name) =>
+      this.isFirstAsk(name),
+    );
+    await this.gather([
+      ...(await linkedMembers(this.tx, names)),
+      ...bindings.flatMap(({ id, trajectoryId }) => [id, trajectoryId]),
+    ]);
+  }
+
+  private async resolveForks(): Promise<void> {
+    const families = familiesOf(this.trajectories);
+    const related = new Set(families.flat());
+    const orphans = this.trajectories.filter((row) => row.own && !related.has(row)).map((row) => [row]);
+    const forks: TrajectoryRow[] = [];
+    for (const family of [...families, ...orphans].filter((members) =>
+      members.some(({ id }) => this.changed.has(id)),
+    )) {
+      const lineages: Lineage[] = [];
+      for (const { id } of family) lineages.push(await lineageOf(id, streamEvents(this.tx, id)));
+      for (const [index, row] of family.entries()) {
+        const until = inheritedUntil(lineages[index] as Lineage, lineages);
+        if (until === row.inheritedUntil && (until === null || !this.changed.has(row.id))) continue;
+        row.inheritedUntil = until;
+        row.own =
+          until === null ? null : await extentOf(streamEvents(this.tx, row.id), [{ from: until + 1, to: ALL_TIME.to }]);
+        row.startedAt = (row.own ?? row).summary.startedAt;
+        this.changed.add(row.id);
+        forks.push(row);
+      }
+    }
+    await saveForks(this.tx, forks);
+    await this.gather(await linkedMembers(this.tx, forks.flatMap(trajectoryLinks)));
+  }
+}

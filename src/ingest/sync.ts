@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { Semaphore } from 'async-mutex';
+import type { KnownSource, Source } from '../model/batch.ts';
+import { causeOf, UserError } from '../model/errors.ts';
+import { redact } from '../privacy/redact.ts';
+import { namedSource, usualSources } from './discover.ts';
+import { readFiles } from './read-files.ts';
+import { readRepository } from './read-repository.ts';
+import type { Report } from './report.ts';
+import { Round, type RoundOptions, settleAll } from './round.ts';
+import type { Sink } from './sink.ts';
+import { Threads } from './threads.ts';
+
+export interface SyncOptions extends RoundOptions {
+  /** Which of a source's paths to read: all (`true`), some, or none. Default: all. */
+  select?: (source: KnownSource) => boolean | string[];
+}
+
+const SOURCES_AT_ONCE = 4;
+
+/** Remembers the named sources. With none, and none named before, looks in the usual places. Returns what it found there. */
+export async function registerSources(sink: Sink, named: Source[]): Promise<KnownSource[]> {
+  if (named.length) {
+    await sink.addSources(await Promise.all(named.map(namedSource)));
+    return [];
+  }
+  const known = await sink.sources();
+  if (known.length && !known.some(({ origin }) => origin === 'discovered')) return [];
+  const found = usualSources().filter(
+    ({ kind, path }) => !known.some((source) => source.kind === kind && source.path === path),
+  );
+  await sink.addSources(found);
+  return found;
+}
+
+/** A fault of the source is noted and stops no other. A fault of the store stops the round. */
+async function readSource(round: Round, source: KnownSource, only: string[] | undefined): Promise<string | null> {
+  const gone = !existsSync(source.path);
+  try {
+    if (source.kind !== 'repository') await readFiles(round, source, only);
+    else if (!gone) await readRepository(round, source);
+    if (gone)
+      throw new UserError(
+        `${source.path} is no longer there. If it has moved, add the new path and remove this source.`,
+      );
+    return null;
+  } catch (error) {
+    if (!(error instanceof Error) || error.name !== 'UserError') throw error;
+    const cause = redact(causeOf(error));
+    round.report.failures.push({ source, cause, gone });
+    return cause;
+  }
+}
+
+/** Reads a host's sources into a sink. */
+export class Syncer {
+  private readonly threads = new Threads();
+
+  constructor(readonly sink: Sink) {}
+
+  /** Reads what is new, and what that leads to. It does not derive. */
+  sync(options: SyncOptions = {}): Promise<Report> {
+    const work = (): Promise<Report> => this.runRound(options);
+    return this.sink.exclusively?.(work) ?? work();
+  }
+
+  close(): Promise<void> {
+    return this.threads.close();
+  }
+
+  private async runRound({ select = () => true, ...options }: SyncOptions): Promise<Report> {
+    const { sink } = this;
+    const round = new Round(sink, this.threads, await sink.seed(), await sink.sources(), options);
+    const outcomes = new Map<KnownSource, string | null>();
+    const turns = new Semaphore(SOURCES_AT_ONCE);
+    const read = (source: KnownSource, selection: boolean | string[]): Promise<unknown> =>
+      turns.runExclusive(
+        async () =>
+          selection &&
+          outcomes.set(source, await readSource(round, source, selection === true ? undefined : selection)),
+      );
+    try {
+      await settleAll(
+        round.known.filter(({ origin }) => origin !== 'removed').map((source) => read(source, select(source))),
+      );
+      await settleAll(round.report.discovered.map((source) => read(source, true)));
+    } finally {
+      await round.writer.flush();
+    }
+    if (!options.signal?.aborted) for (const [source, error] of outcomes) await sink.noteSync(source, error);
+    return round.report;
+  }
+}
