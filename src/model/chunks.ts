@@ -19,11 +19,20 @@ export interface Chunk {
 const CHUNK_CHARACTERS = 512 * 1024;
 const MAX_UNPACKED_BYTES = 256 * 1024 * 1024;
 const EVENT_OVERHEAD = 80;
-const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 20 } };
+const BROTLI = {
+  chunkSize: 128 * 1024,
+  params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 20 },
+};
 
 function sizeOf(event: TrajectoryEvent): number {
   const text = 'text' in event ? event.text : 'input' in event ? event.input : 'output' in event ? event.output : '';
   return EVENT_OVERHEAD + text.length;
+}
+
+function compress(json: string): string {
+  // Room for the worst case spares the pass that would measure the text.
+  const bytes = Buffer.allocUnsafe(3 * json.length);
+  return brotliCompressSync(bytes.subarray(0, bytes.write(json)), BROTLI).toString('base64');
 }
 
 function pack(events: TrajectoryEvent[], notBefore: Instant): Chunk {
@@ -43,7 +52,7 @@ function pack(events: TrajectoryEvent[], notBefore: Instant): Chunk {
   return {
     ...chunk,
     answers: [...answers],
-    body: brotliCompressSync(JSON.stringify(events), BROTLI).toString('base64'),
+    body: compress(JSON.stringify(events)),
   };
 }
 

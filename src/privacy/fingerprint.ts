@@ -15,33 +15,38 @@ export const Distinction = {
 
 export const distinctionOf = (fingerprint: Fingerprint): number => fingerprint & 3;
 
-const FNV_OFFSET = 0x811c9dc5;
+const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 const DOUBLE_QUOTE = 34;
-
-const [IGNORED, QUOTE, WORD, OTHER] = [0, 1, 2, 3];
-const ASCII_CLASS = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  // What formatters add, drop and swap does not count.
-  if (/[\s;,]/.test(character)) return IGNORED;
-  if (/['"]/.test(character)) return QUOTE;
-  return /\w/.test(character) ? WORD : OTHER;
-});
 const BYTE_ORDER_MARK = 0xfeff;
+const FIRST_IDEOGRAPH = 0x2e80;
+
+// By character: what it is hashed as, by what factor, and for how many letters it counts. Tables spare the branches.
+const UNITS = new Uint16Array(0x10000).map((_, code) => code);
+const FACTORS = new Int32Array(0x10000).fill(FNV_PRIME);
+const LETTERS = new Uint8Array(0x10000).fill(1, 128).fill(2, FIRST_IDEOGRAPH);
+for (const code of [...UNITS.subarray(0, 128), BYTE_ORDER_MARK]) {
+  const character = String.fromCharCode(code);
+  LETTERS[code] = Number(/\w/.test(character));
+  if (character === "'") UNITS[code] = DOUBLE_QUOTE;
+  // What formatters add, drop and swap does not count.
+  if (/[\s;,]/.test(character)) [UNITS[code], FACTORS[code]] = [0, 1];
+}
 
 /** Moves a fingerprint from one seed to another when given both, XOR-ed: masking is its own inverse. */
 export const mask = (fingerprint: Fingerprint, seed: number): Fingerprint => (fingerprint ^ (seed << 2)) & 0x7fffffff;
 
 /** Ignores white space, line endings, commas, semicolons and the style of quotes. */
 export function fingerprintLine(line: string, seed: number): Fingerprint {
-  let hash = FNV_OFFSET;
+  const units = UNITS;
+  const factors = FACTORS;
+  const weights = LETTERS;
+  let hash = FNV_OFFSET | 0;
   let letters = 0;
-  for (let index = 0; index < line.length; index++) {
+  for (let index = 0, { length } = line; index < length; index++) {
     const code = line.charCodeAt(index);
-    const kind = code < 128 ? ASCII_CLASS[code] : code === BYTE_ORDER_MARK ? IGNORED : WORD;
-    if (kind === IGNORED) continue;
-    if (kind === WORD) letters += code < 0x2e80 ? 1 : 2;
-    hash = Math.imul(hash ^ (kind === QUOTE ? DOUBLE_QUOTE : code), FNV_PRIME);
+    letters += weights[code] as number;
+    hash = Math.imul(hash ^ (units[code] as number), factors[code] as number);
   }
   const distinction = letters < 2 ? 0 : letters < 14 ? 1 : letters < 26 ? 2 : 3;
   return mask(((hash ^ (hash >>> 15)) << 2) | distinction, seed);

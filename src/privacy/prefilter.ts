@@ -7,13 +7,25 @@ interface Candidate {
 
 const TRIGRAM_LENGTH = 3;
 const TRIGRAM_COUNT = 1 << 15;
+const WINDOW_LENGTH = 16 * 1024;
 
-/** Keeps five bits of each of the last three characters, which folds case. A collision costs one failed match. */
-const roll = (trigram: number, code: number): number => ((trigram << 5) | (code & 31)) & (TRIGRAM_COUNT - 1);
+/** Keeps five bits of each of three characters, which folds case. A collision costs one failed match. */
+const trigramAt = (bytes: Uint8Array, at: number): number =>
+  (((bytes[at] as number) & 31) << 10) | (((bytes[at + 1] as number) & 31) << 5) | ((bytes[at + 2] as number) & 31);
 
 function firstTrigram(keyword: string): number {
   if (keyword.length < TRIGRAM_LENGTH) throw new Error(`The keyword "${keyword}" is too short to be a trigger`);
-  return [...keyword.slice(0, TRIGRAM_LENGTH)].reduce((trigram, letter) => roll(trigram, letter.charCodeAt(0)), 0);
+  return trigramAt(Buffer.from(keyword, 'latin1'), 0);
+}
+
+/** Where the next of the marked trigrams starts, or -1. It rolls `trigramAt` along, a character at a time. */
+function nextMarked(marks: Uint8Array, bytes: Uint8Array, from: number, length: number): number {
+  let trigram = trigramAt(bytes, from) >> 5;
+  for (let end = from + 2; end < length; end++) {
+    trigram = ((trigram & 1023) << 5) | ((bytes[end] as number) & 31);
+    if (marks[trigram] === 1) return end - 2;
+  }
+  return -1;
 }
 
 /**
@@ -33,15 +45,19 @@ export function createPrefilter(rules: readonly Rule[]): (text: string) => reado
     }
   }
 
+  // The low byte of each character of part of a text. Scanning a copy is several times faster than `charCodeAt`.
+  const window = Buffer.alloc(WINDOW_LENGTH + TRIGRAM_LENGTH);
   return (text) => {
     let picked: readonly Rule[] = untriggered;
-    let trigram = 0;
-    for (let index = 0, { length } = text; index < length; index++) {
-      trigram = roll(trigram, text.charCodeAt(index));
-      if (startsKeyword[trigram] === 0) continue;
-      for (const { rule, pattern } of candidates.get(trigram) ?? []) {
-        pattern.lastIndex = index + 1 - TRIGRAM_LENGTH;
-        if (!picked.includes(rule) && pattern.test(text)) picked = [...picked, rule];
+    // Windows overlap, so that a trigram across the edge of one is whole in the next.
+    for (let start = 0; start < text.length; start += WINDOW_LENGTH - (TRIGRAM_LENGTH - 1)) {
+      const length = window.write(text.slice(start, start + WINDOW_LENGTH), 'latin1');
+      let at = nextMarked(startsKeyword, window, 0, length);
+      for (; at >= 0; at = nextMarked(startsKeyword, window, at + 1, length)) {
+        for (const { rule, pattern } of candidates.get(trigramAt(window, at)) ?? []) {
+          pattern.lastIndex = start + at;
+          if (!picked.includes(rule) && pattern.test(text)) picked = [...picked, rule];
+        }
       }
     }
     return picked;

@@ -121,6 +121,11 @@ it('has a trigger for each rule of the preset', () => {
   expect(presetRules.filter(({ trigger }) => !trigger)).toEqual([]);
 });
 
+it('finds a secret at any distance into a long text', () => {
+  for (let padding = 2 ** 14 - 8; padding < 2 ** 14 + 4; padding++)
+    expect(redact(`${'…'.repeat(padding)}${GITHUB_TOKEN}`).slice(padding)).toBe('[REDACTED]');
+});
+
 describe('redactAndCut', () => {
   it('keeps the head and the tail, and counts the rest', () => {
     const text = `head${'\nline'.repeat(1000)}\ntail`;
