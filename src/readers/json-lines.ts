@@ -1,3 +1,4 @@
+import { parseObject } from './json.ts';
 import { type Line, MAX_LINE_BYTES } from './lines.ts';
 import type { JsonObject } from './trajectories/harness.ts';
 
@@ -11,21 +12,12 @@ export interface ParsedLine {
 
 const MAX_SEAMS = 50;
 /** A `{"` that no JSON grammar puts there: one writer began where another was cut off. */
-const SEAM = /(?<![:,[\\]\s*)\{"|(?<=[:,[])\{"(?:type|timestamp|parentUuid|role|session_id)":/g;
-
-function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return value && typeof value === 'object' && !Array.isArray(value) ? (value as JsonObject) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const SEAM = /\{(?<![:,[\\]\s*\{)"|(?<=[:,[])\{"(?:type|timestamp|parentUuid|role|session_id)":/g;
 
 /** Reads a line of JSON Lines. After a crash or a resume, a line can hold the end of one entry and all of the next. */
-export function parseLine({ bytes, terminated }: Line): ParsedLine {
+export function parseLine({ bytes, terminated }: Line, abridge?: (line: Buffer) => Buffer): ParsedLine {
   if (!bytes) return { entries: [], damage: LINE_TOO_LONG };
-  const text = bytes.toString().trim();
+  const text = (abridge?.(bytes) ?? bytes).toString().trim();
   if (!text) return { entries: [] };
   const whole = parseObject(text);
   if (whole) return { entries: [whole] };

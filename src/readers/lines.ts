@@ -3,7 +3,7 @@ import { readSync } from 'node:fs';
 /** A longer line is skipped and reported: parsing it would take several times this much memory. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
-const BLOCK_BYTES = 4 * 1024 * 1024;
+const BLOCK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
 export interface Line {

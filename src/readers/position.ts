@@ -28,7 +28,7 @@ export function sampleOf(file: number, offset: number): string {
 
 export function nextPosition(request: ReadRequest, reached: Omit<Position, keyof Source | 'version'>): Position {
   const { problems } = reached;
-  const more: Problem[] = problems.length > MAX_PROBLEMS ? [{ cause: 'and more lines, which are not listed' }] : [];
+  const more: Problem[] = problems.length > MAX_PROBLEMS ? [{ cause: 'and more problems, which are not listed' }] : [];
   return {
     ...reached,
     kind: request.kind,

@@ -5,6 +5,7 @@ import { SECOND } from '../../model/time.ts';
 import { redactAndCut } from '../../privacy/excerpt.ts';
 import { redact } from '../../privacy/redact.ts';
 import { DiffParser, fileOf } from './diff-parser.ts';
+import { missingObjects } from './objects.ts';
 import { git, gitLines, orNothing, streamGit } from './run.ts';
 
 export interface CommitsRequest {
@@ -22,8 +23,12 @@ const MAX_SUBJECT_LENGTH = 1000;
 const HEADER_FIELDS = ['%H', '%P', '%an', '%ae', '%at', '%ct', '%s', '%B'];
 const DIFF_TREE = ['diff-tree', '--stdin', '-r', '--root', '--no-ext-diff', '--no-textconv'];
 
-async function readPatches(folder: string, shas: string[], seed: number, pathspecs: string[] = []): Promise<Diffs> {
-  const parser = new DiffParser(seed);
+async function readPatches(
+  folder: string,
+  shas: string[],
+  parser: DiffParser,
+  pathspecs: string[] = [],
+): Promise<Diffs> {
   const decoder = new StringDecoder();
   let rest = '';
   for await (const part of streamGit(
@@ -41,12 +46,7 @@ async function readPatches(folder: string, shas: string[], seed: number, pathspe
 /** By commit, the files that it changes, and which of them the clone has no blob for. */
 async function surveyBlobs(folder: string, shas: string[]): Promise<Diffs> {
   const revisions = shas.flatMap((sha) => [sha, `${sha}^@`]);
-  const listing = await gitLines(
-    folder,
-    ['rev-list', '--objects', '--no-walk', '--quiet', '--missing=print', '--stdin'],
-    revisions,
-  );
-  const missing = new Set(listing.map((line) => line.slice(1)));
+  const missing = await missingObjects(folder, revisions);
   const survey: Diffs = new Map();
   let files: CommitFile[] = [];
   for (const line of await gitLines(folder, [...DIFF_TREE, '--raw'], shas)) {
@@ -69,16 +69,26 @@ async function readAroundMissingBlobs(folder: string, shas: string[], seed: numb
   const diffs = await readPatches(
     folder,
     shas.filter((sha) => !survey.get(sha)?.some(isMissing)),
-    seed,
+    new DiffParser(seed),
   );
   for (const [sha, files] of survey) {
     const missing = files.filter(isMissing);
     if (!missing.length) continue;
     const without = missing.map(({ path }) => `:(top,exclude,literal)${path}`);
-    const rest = missing.length < files.length ? await readPatches(folder, [sha], seed, without) : undefined;
+    const rest =
+      missing.length < files.length ? await readPatches(folder, [sha], new DiffParser(seed), without) : undefined;
     diffs.set(sha, [...(rest?.get(sha) ?? []), ...missing]);
   }
   return diffs;
+}
+
+async function readDiffs(folder: string, shas: string[], seed: number): Promise<Diffs> {
+  const parser = new DiffParser(seed);
+  if (await orNothing(readPatches(folder, shas, parser))) return parser.commits;
+  // git may have stopped in the middle of the last.
+  const whole: Diffs = new Map([...parser.commits].slice(0, -1));
+  const unread = shas.filter((sha) => !whole.has(sha));
+  return new Map([...whole, ...(await readAroundMissingBlobs(folder, unread, seed))]);
 }
 
 export async function readCommits({ path, shas, shallow, seed }: CommitsRequest): Promise<Commit[]> {
@@ -89,7 +99,7 @@ export async function readCommits({ path, shas, shallow, seed }: CommitsRequest)
       ['log', '--no-walk=unsorted', '--stdin', '--no-notes', '-z', `--format=${HEADER_FIELDS.join('%x00')}`],
       shas,
     ),
-    orNothing(readPatches(path, diffable, seed)).then((read) => read ?? readAroundMissingBlobs(path, diffable, seed)),
+    readDiffs(path, diffable, seed),
   ]);
   const fields = headers.split('\0');
   return shas.map((_, index) => {

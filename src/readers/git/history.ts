@@ -1,20 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Position } from '../../model/batch.ts';
 import { distinct } from '../../model/collections.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Checkout, type HistoryChange, Reach } from '../../model/facts.ts';
 import { stableId } from '../../model/ids.ts';
 import { portablePath } from '../../model/paths.ts';
-import { nextPosition, type ReadRequest } from '../position.ts';
+import type { CheckpointProgress } from '../entire/checkpoints.ts';
+import { type ReadRequest, stampOf } from '../position.ts';
 import { locate, remotesOf, rootCommitsOf, worktreesOf } from './clone.ts';
-import { refsOf, type Tips, tipsOf } from './refs.ts';
+import { isCheckpointRef, type Ref, refsOf, type Tips, tipsOf } from './refs.ts';
 import { gitLines, orNothing } from './run.ts';
 
-interface HistoryState {
+export interface HistoryState {
   tips: Tips;
   rootCommits: string[];
   shallow: string[];
+  checkpointStamp: string;
+  checkpoints?: CheckpointProgress;
 }
 
 export interface HistoryUpdate {
@@ -22,7 +24,11 @@ export interface HistoryUpdate {
   change: HistoryChange;
   /** Commits whose parents the clone lacks. */
   shallow: string[];
-  position: Position;
+  /** Entire's refs, if there may be something new to read in them. */
+  checkpointRefs?: Ref[];
+  stamp: string;
+  /** With the checkpoints as far as they had been read before. */
+  state: HistoryState;
 }
 
 /** Newest first. */
@@ -66,7 +72,11 @@ export async function readHistory(request: ReadRequest): Promise<HistoryUpdate |
   const tips = tipsOf(refs, worktrees);
   const shallow = shallowCommits(gitDir);
   const folders = distinct([path, ...worktrees.slice(1).map((worktree) => worktree.path)]).map(portablePath);
-  const stamp = stableId(JSON.stringify([tips, shallow, folders, remotes]));
+  const checkpointRefs = refs.filter(isCheckpointRef);
+  // A fetch can bring the files that a checkpoint lacked without moving a ref.
+  const packs = stampOf(join(gitDir, 'objects', 'pack'));
+  const checkpointStamp = checkpointRefs.length ? stableId(JSON.stringify(checkpointRefs), packs) : '';
+  const stamp = stableId(JSON.stringify([tips, shallow, folders, remotes, checkpointStamp]));
   if (stamp === previous?.stamp) return undefined;
 
   const saved = previous?.state as HistoryState | undefined;
@@ -77,11 +87,12 @@ export async function readHistory(request: ReadRequest): Promise<HistoryUpdate |
     changes && saved?.rootCommits.length
       ? saved.rootCommits
       : await rootCommitsOf(path, tips.defaults.length ? tips.defaults : tips.all);
-  const state: HistoryState = { tips, rootCommits, shallow };
   return {
     checkouts: folders.map((folder) => ({ path: folder, remotes, rootCommits })),
     change: { path: portablePath(path), reaches: [...reaches], complete: Boolean(saved && !changes) },
     shallow,
-    position: nextPosition(request, { stamp, offset: 0, state, problems: [] }),
+    checkpointRefs: checkpointStamp === (saved?.checkpointStamp ?? '') ? undefined : checkpointRefs,
+    stamp,
+    state: { tips, rootCommits, shallow, checkpointStamp, checkpoints: saved?.checkpoints },
   };
 }

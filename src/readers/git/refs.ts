@@ -18,6 +18,9 @@ export interface Tips {
 const WORK_REF = /^refs\/(?:heads|tags|remotes|pull|merge-requests)\//;
 /** Checkpoint branches, and the trial merges that a forge makes of each pull request. */
 const BOOKKEEPING_REF = /^refs\/(?:(?:heads|remotes\/[^/]+)\/entire\/|(?:pull|merge-requests)\/\d+\/merge$)/;
+const CHECKPOINT_REF = /^refs\/(?:(?:heads|remotes\/[^/]+)\/entire\/checkpoints\/v1$|entire\/checkpoints\/)/;
+
+export const isCheckpointRef = ({ name }: Ref): boolean => CHECKPOINT_REF.test(name);
 
 export async function refsOf(folder: string): Promise<Ref[]> {
   const lines = await gitLines(folder, ['for-each-ref', '--format=%(refname) %(objectname) %(symref)']);

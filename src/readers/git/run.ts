@@ -48,10 +48,14 @@ export async function* streamGit(folder: string, args: string[], input: string[]
   }
 }
 
-export async function git(folder: string, args: string[], input?: string[]): Promise<string> {
+export async function gitBytes(folder: string, args: string[], input?: string[]): Promise<Buffer> {
   const parts: Buffer[] = [];
   for await (const part of streamGit(folder, args, input)) parts.push(part);
-  return Buffer.concat(parts).toString();
+  return Buffer.concat(parts);
+}
+
+export async function git(folder: string, args: string[], input?: string[]): Promise<string> {
+  return (await gitBytes(folder, args, input)).toString();
 }
 
 export async function gitLines(folder: string, args: string[], input?: string[]): Promise<string[]> {

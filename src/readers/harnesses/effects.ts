@@ -1,6 +1,6 @@
+import { isString, objectOf, stringOf } from '../json.ts';
 import type { JsonObject, RawEdit, ToolEffect } from '../trajectories/harness.ts';
 import { parseApplyPatch } from './apply-patch.ts';
-import { isString, objectOf, stringOf } from './json.ts';
 
 export const INERT: ToolEffect = { kind: 'inert' };
 export const UNKNOWN: ToolEffect = { kind: 'unknown' };

@@ -18,7 +18,7 @@ const UNSUPPORTED_FORMATS: [name: string, head: RegExp][] = [
 ];
 
 /** The name of a known transcript format that no reader supports. Undefined for a file that is no transcript. */
-export function unsupportedFormat(head: string, _path: string): string | undefined {
+export function unsupportedFormat(head: string): string | undefined {
   return UNSUPPORTED_FORMATS.find(([, pattern]) => pattern.test(head))?.[0];
 }
 

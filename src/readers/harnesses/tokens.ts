@@ -1,5 +1,5 @@
 import type { Tokens } from '../../model/events.ts';
-import { countOf } from './json.ts';
+import { countOf } from '../json.ts';
 
 /** From an API whose input count includes the cached tokens. */
 export function tokensIncludingCache(input: unknown, output: unknown, read: unknown, written?: unknown): Tokens {

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Batch, Problem } from '../../model/batch.ts';
 import type { SessionRecord } from '../../model/facts.ts';
+import { encodingProblems, headOf } from '../head.ts';
 import { parseLine } from '../json-lines.ts';
 import { readLines } from '../lines.ts';
 import { nextPosition, type ReadRequest, stampOf } from '../position.ts';
@@ -31,8 +32,11 @@ function checksumOf(file: number, from: number, to: number, start: number): numb
 
 function readOpenFile(request: ReadRequest, file: number, stamp: string): Batch {
   const { path, previous } = request;
+  const misencoded = encodingProblems(headOf(file));
+  if (misencoded.length)
+    return { position: nextPosition(request, { stamp, offset: 0, state: null, problems: misencoded }) };
   const { size, mtimeMs } = fstatSync(file);
-  const saved = previous?.state as RecordsState | undefined;
+  const saved = previous?.state as RecordsState | null | undefined;
   const resumed =
     previous && saved && previous.offset <= size && checksumOf(file, 0, previous.offset, 0) === saved.checksum;
   const state = resumed ? saved : { line: 1, checksum: 0 };

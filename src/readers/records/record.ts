@@ -4,6 +4,7 @@ import { stableId } from '../../model/ids.ts';
 import { portablePath } from '../../model/paths.ts';
 import { DAY, SECOND } from '../../model/time.ts';
 import { redactJson } from '../../privacy/excerpt.ts';
+import { idOf, isObject } from '../json.ts';
 import type { JsonObject } from '../trajectories/harness.ts';
 import { Fields } from './fields.ts';
 
@@ -16,9 +17,6 @@ const HARNESS_ALIASES = new Map([
 const CLAIMED_SHA = /^([0-9a-f]{7,64})$|\(([0-9a-f]{7,64})\)$/i;
 const MAX_DURATION_SECONDS = (366 * DAY) / SECOND;
 const MAX_KEY_LENGTH = 200;
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function windowOf(
   fields: Fields,
@@ -38,7 +36,7 @@ function claimsOf(fields: Fields): string[] {
   const values = [...fields.list('deliverables'), ...fields.list('deliverable_details')];
   const shas = distinct(
     values.map((item) => {
-      const [, bare, bracketed] = CLAIMED_SHA.exec(String(isObject(item) ? item.value : item).trim()) ?? [];
+      const [, bare, bracketed] = CLAIMED_SHA.exec((idOf(isObject(item) ? item.value : item) ?? '').trim()) ?? [];
       return (bare ?? bracketed)?.toLowerCase();
     }),
   );

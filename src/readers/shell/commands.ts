@@ -5,6 +5,8 @@ import { optionsOf } from './options.ts';
 import { type PlannedCommand, plannedCommand, targetOf } from './output.ts';
 import { type Invocation, isKnown } from './script.ts';
 
+const COMMIT_MAKERS = ['commit', 'merge', 'pull', 'revert', 'cherry-pick', 'rebase', 'am'];
+
 const GIT_VALUED = new Set(['-C', '-c', '--git-dir', '--work-tree', '--namespace']);
 const COMMIT_VALUED = ['m', 'message', 'F', 'file', 'C', 'c', 'author', 'date', 'fixup', 'squash', 't', 'trailer'];
 const GH_VALUED = ['R', 'repo', 'b', 'body', 'F', 'body-file', 't', 'title', 'subject', 'B', 'base', 'H', 'head'];
@@ -14,6 +16,11 @@ const GH_KINDS = new Map<string, CommandKind>([
 ]);
 const GH_VERBS = new Set(['create', 'merge', 'review', 'comment', 'close']);
 const GH_API_ACTION = /\/(pulls|issues)\/(\d+)\/(merge|reviews|comments)\b/;
+
+const ACTING_WORD = new RegExp(String.raw`\b(?:gh|${COMMIT_MAKERS.join('|')})\b`);
+
+/** False only for a script in which `gitCommand` and `ghCommand` would find nothing. */
+export const mayCommand = (script: string): boolean => ACTING_WORD.test(script);
 
 /** `git -C dir commit -m x` as the program `commit` run in `dir`. Undefined for anything but git. */
 export function gitInvocation(invocation: Invocation): Invocation | undefined {
@@ -33,14 +40,14 @@ function subjectOf(message: string | undefined): string | null {
   const subject = message
     ?.trim()
     .split(/\n\s*\n/, 1)[0]
-    ?.replace(/\s*\n/g, ' ');
+    ?.replace(/(?<!\s)\s*\n/g, ' ');
   return subject && isKnown(subject) ? redact(subject) : null;
 }
 
 /** `written` holds the text of the files that the same script wrote, for `commit -F FILE`. */
 export function gitCommand(git: Invocation, written: Map<string, string>): PlannedCommand | undefined {
   const { program, args, cwd, stdin } = git;
-  if (!['commit', 'merge', 'pull', 'revert', 'cherry-pick', 'rebase', 'am'].includes(program)) return undefined;
+  if (!COMMIT_MAKERS.includes(program)) return undefined;
   const options = optionsOf(args, [...COMMIT_VALUED, 'X', 'strategy']);
   if (options.has('dry-run', 'abort', 'quit', 'no-commit', 'help', 'h', 'ff-only')) return undefined;
   const [file] = options.values('F', 'file');

@@ -1,12 +1,26 @@
 import { fileName, resolvePath } from '../../model/paths.ts';
 import { parseApplyPatch } from '../harnesses/apply-patch.ts';
 import type { RawEdit } from '../trajectories/harness.ts';
-import { inlineScriptEdits } from './inline-scripts.ts';
+import { inlineScriptEdits, WRITES_A_FILE } from './inline-scripts.ts';
 import { optionsOf } from './options.ts';
 import { type Invocation, isKnown } from './script.ts';
 
 /** `s/old/new/`, with any delimiter. */
 const SUBSTITUTION = /(?:^|[;\n{\d$/ ])s([/|#@,!:])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1/g;
+
+/** Over all of a command's files. Past it, they are only known to have changed. */
+const MAX_SUBSTITUTIONS = 2000;
+
+const IN_PLACE = /-[0-9a-zE]*i|--in-place/;
+const IN_PLACE_FLAG = new RegExp(`^(?:${IN_PLACE.source})`);
+const HAS_IN_PLACE_FLAG = new RegExp(String.raw`(?<![\w-])(?:${IN_PLACE.source})`);
+const WRITER = /\b(?:apply_patch|mv|cp|rm|tee)\b|>(?!&\d| ?\/dev\/)/;
+
+/** False only for a script in which `editsOf` would find nothing. */
+export const mayEdit = (script: string): boolean =>
+  WRITER.test(script) ||
+  WRITES_A_FILE.test(script) ||
+  (/\b(?:g?sed|perl)\b/.test(script) && HAS_IN_PLACE_FLAG.test(script));
 
 const literal = (pattern: string): string =>
   pattern
@@ -16,7 +30,7 @@ const literal = (pattern: string): string =>
     .replace(/\\(.)/g, '$1');
 
 function inPlaceEdits({ program, args }: Invocation): RawEdit[] {
-  if (!args.some((arg) => /^(?:-[0-9a-zE]*i|--in-place)/.test(arg))) return [];
+  if (!args.some((arg) => IN_PLACE_FLAG.test(arg))) return [];
   // `-i` takes its suffix attached, or on BSD as an empty argument.
   const rest = args.filter((arg) => arg !== '' && !/^(?:-i\.|--in-place)/.test(arg));
   const options = optionsOf(rest, ['e', 'expression']);
@@ -24,7 +38,8 @@ function inPlaceEdits({ program, args }: Invocation): RawEdit[] {
   const [scripts, files] = given.length
     ? [given, options.operands]
     : [options.operands.slice(0, 1), options.operands.slice(1)];
-  const swaps = scripts.flatMap((script) => [...script.matchAll(SUBSTITUTION)]);
+  const found = scripts.flatMap((script) => [...script.matchAll(SUBSTITUTION)]);
+  const swaps = found.length * files.length > MAX_SUBSTITUTIONS ? [] : found;
   if (program === 'perl' && !given.length) return [];
   return files.flatMap((path): RawEdit[] => [
     { kind: 'opaque', path },

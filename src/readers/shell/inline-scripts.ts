@@ -2,7 +2,7 @@ import type { RawEdit } from '../trajectories/harness.ts';
 import { optionsOf } from './options.ts';
 import type { Invocation } from './script.ts';
 
-const WRITES_A_FILE = /\.write(?:_text|lines)?\(|writeFileSync\(/;
+export const WRITES_A_FILE = /\.write(?:_text|lines)?\(|writeFileSync\(/;
 const STRING = /"""([\s\S]*?)"""|'''([\s\S]*?)'''|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'/g;
 const FILE_PATH = /^[\w@~./-]*[\w-]\.[a-zA-Z]\w{0,7}$/;
 const NAMES_A_FILE = /(?:\b(?:open|Path|\w+FileSync)\(|\b(?:p|f|fn|path|file\w*|\w+_(?:path|file))\s*=)\s*$/i;

@@ -76,10 +76,14 @@ function settleForgeActions(commands: PlannedCommand[], output: string): void {
   }
 }
 
+const plainText = (output: string): string => (output.includes('\u001b') ? stripVTControlCharacters(output) : output);
+
+export const printsCommit = (output: string): boolean => plainText(output).search(PRINTED_COMMIT) >= 0;
+
 /** Completes a call's commands, in place, from what it printed: SHAs, pull request numbers and refusals. */
 export function settleCommands(call: ShellCall, output: string): void {
   if (!call.scripted && !call.commands.length) return;
-  const plain = output.includes('\u001b') ? stripVTControlCharacters(output) : output;
+  const plain = plainText(output);
   settleCommits(call, plain);
   settleForgeActions(call.commands, plain);
 }

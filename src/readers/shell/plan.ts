@@ -1,6 +1,6 @@
 import type { RawEdit } from '../trajectories/harness.ts';
-import { ghCommand, gitCommand, gitInvocation } from './commands.ts';
-import { editsOf } from './edits.ts';
+import { ghCommand, gitCommand, gitInvocation, mayCommand } from './commands.ts';
+import { editsOf, mayEdit } from './edits.ts';
 import type { PlannedCommand } from './output.ts';
 import { invocationsOf } from './script.ts';
 
@@ -18,6 +18,9 @@ const READERS = words(
   'ag awk bat cat cut diff echo egrep find gh grep head jq less ls more nl printf pwd rg sed sleep sort tac tail tee test tr true uniq wc',
 );
 const GIT_READERS = words('add blame branch cat-file diff fetch grep log push reflog rev-parse show stash status');
+
+/** Tells, without parsing it, whether a script's plan could hold an edit or a command. */
+export const mayAct = (script: string): boolean => mayCommand(script) || mayEdit(script);
 
 /** What a shell script sets out to do to files, commits and pull requests. */
 export function planScript(script: string, cwd: string | undefined): ShellPlan {

@@ -22,10 +22,14 @@ interface Scope {
   variables: Map<string, string>;
   invocations: Invocation[];
   depth: number;
+  /** In characters. Loops and variables can make a short script expand without bound. */
+  budget: { left: number };
 }
 
 const MAX_DEPTH = 4;
 const MAX_INVOCATIONS = 2000;
+const MAX_ARGUMENTS = 2000;
+const BUDGET = { base: 2_000_000, perCharacter: 8, costOfNode: 20 };
 const SHELLS = new Set(['bash', 'sh', 'zsh', 'dash']);
 /** Programs that run the rest of their line, with those of their options that take a value. */
 const WRAPPERS = new Map(
@@ -43,11 +47,19 @@ const WRAPPERS = new Map(
   }) as [string, string[]][],
 );
 
+/** Says whether the budget covered it. */
+function spend({ budget }: Scope, characters: number): boolean {
+  budget.left -= characters;
+  return budget.left > 0;
+}
+
+const afford = (scope: Scope, text: string): string => (spend(scope, text.length) ? text : UNKNOWN);
+
 function expandPart(part: WordPart, scope: Scope): string {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':
-      return part.parts.map((child) => expandPart(child, scope)).join('');
+      return expandParts(part.parts, scope);
     case 'SimpleExpansion':
       return scope.variables.get(part.text.slice(1)) ?? UNKNOWN;
     case 'ParameterExpansion':
@@ -68,14 +80,15 @@ function expandPart(part: WordPart, scope: Scope): string {
 }
 
 const expandParts = (parts: readonly WordPart[], scope: Scope): string =>
-  parts.map((part) => expandPart(part, scope)).join('');
+  parts.map((part) => afford(scope, expandPart(part, scope))).join('');
 
-const expand = (word: Word, scope: Scope): string => (word.parts ? expandParts(word.parts, scope) : word.value);
+const expand = (word: Word, scope: Scope): string =>
+  word.parts ? expandParts(word.parts, scope) : afford(scope, word.value);
 
 function inputOf(redirect: Redirection, scope: Scope): string | undefined {
   if (redirect.type === 'HereString') return redirect.target && `${expand(redirect.target, scope)}\n`;
   if (redirect.type !== 'HereDoc') return undefined;
-  return redirect.body.parts ? expandParts(redirect.body.parts, scope) : redirect.body.text;
+  return redirect.body.parts ? expandParts(redirect.body.parts, scope) : afford(scope, redirect.body.text);
 }
 
 function writesOf(redirects: readonly Redirection[], scope: Scope): Invocation['writes'] {
@@ -98,7 +111,7 @@ function unwrap(words: string[]): string[] {
 
 const unescaped = (text: string): string => text.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
 
-function printedBy(program: string, args: string[], stdin: string | undefined): string | undefined {
+function printedBy(program: string, args: string[], stdin: string | undefined, scope: Scope): string | undefined {
   if (program === 'tee' || (program === 'cat' && !args.length)) return stdin;
   if (program === 'echo') {
     const flags = /^-[neE]+$/.test(args[0] ?? '') ? args[0] : undefined;
@@ -109,7 +122,7 @@ function printedBy(program: string, args: string[], stdin: string | undefined): 
   const [format = '', ...values] = args;
   const fill = (): string => unescaped(format).replace(/%[sd]/g, () => values.shift() ?? '');
   let text = fill();
-  while (values.length && /%[sd]/.test(format)) text += fill();
+  while (values.length && /%[sd]/.test(format) && spend(scope, format.length)) text += fill();
   return text;
 }
 
@@ -118,7 +131,9 @@ function run(command: Command, scope: Scope, piped: string | undefined): string 
     if (node.type === 'Assignment' && node.value.type === 'Word')
       scope.variables.set(node.name, expand(node.value, scope));
   }
-  const words = command.args.map((arg) => (arg.type === 'Word' ? expand(arg, scope) : arg.text));
+  const words = command.args
+    .slice(0, MAX_ARGUMENTS)
+    .map((arg) => (arg.type === 'Word' ? expand(arg, scope) : arg.text));
   const [name = '', ...args] = unwrap(command.name ? [expand(command.name, scope), ...words] : []);
   const program = fileName(name).replace(/\.exe$/, '');
   const stdin = command.redirects.map((redirect) => inputOf(redirect, scope)).findLast(Boolean) ?? piped;
@@ -134,14 +149,15 @@ function run(command: Command, scope: Scope, piped: string | undefined): string 
     visit(parse(nested), { ...scope, depth: scope.depth + 1 });
     return undefined;
   }
-  const stdout = printedBy(program, args, stdin);
+  const stdout = printedBy(program, args, stdin, scope);
   const writes = writesOf(command.redirects, scope);
   if (program) scope.invocations.push({ program, args, cwd: scope.cwd, stdin, stdout, writes });
   return stdout;
 }
 
 function visit(node: SyntaxNode, scope: Scope, piped?: string): string | undefined {
-  if (scope.invocations.length > MAX_INVOCATIONS) return undefined;
+  if (scope.invocations.length > MAX_INVOCATIONS || !spend(scope, BUDGET.costOfNode + (scope.cwd?.length ?? 0)))
+    return undefined;
   switch (node.type) {
     case 'Command':
       return run(node, scope, piped);
@@ -163,7 +179,8 @@ function visit(node: SyntaxNode, scope: Scope, piped?: string): string | undefin
 
 /** The commands of a script in order, as far as they can be told without running it. Every branch is taken. */
 export function invocationsOf(script: string, cwd: string | undefined): Invocation[] {
-  const scope: Scope = { cwd, variables: new Map(), invocations: [], depth: 0 };
+  const budget = { left: BUDGET.base + BUDGET.perCharacter * script.length };
+  const scope: Scope = { cwd, variables: new Map(), invocations: [], depth: 0, budget };
   visit(parse(script), scope);
   return scope.invocations;
 }

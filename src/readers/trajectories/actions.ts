@@ -3,8 +3,8 @@ import { isStorablePath, resolvePath } from '../../model/paths.ts';
 import type { Instant } from '../../model/time.ts';
 import { fingerprintLine, fingerprintSwap, without } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
-import { type PlannedCommand, settleCommands } from '../shell/output.ts';
-import { planScript } from '../shell/plan.ts';
+import { type PlannedCommand, printsCommit, settleCommands } from '../shell/output.ts';
+import { mayAct, planScript } from '../shell/plan.ts';
 import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
 
 type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'> & Pick<RawEdit, 'inferred'>;
@@ -67,14 +67,19 @@ function planEdit(raw: RawEdit, cwd: string | undefined, seed: number): PlannedE
 /** Fills a call with the edits and commands that its effects set out to make. */
 export function planCall(call: OpenCall, effects: ToolEffect[], seed: number): void {
   for (const effect of effects) {
-    if (effect.kind === 'edit') call.edits.push(...effect.edits.map((edit) => planEdit(edit, call.cwd, seed)));
+    if (effect.kind === 'edit') for (const edit of effect.edits) call.edits.push(planEdit(edit, call.cwd, seed));
     if (effect.kind !== 'shell') continue;
     const plan = planScript(effect.script, effect.cwd ? resolvePath(call.cwd, effect.cwd) : call.cwd);
-    call.shell = true;
     call.scripted ||= plan.scripted;
-    call.edits.push(...plan.edits.map((edit) => planEdit(edit, undefined, seed)));
+    for (const edit of plan.edits) call.edits.push(planEdit(edit, undefined, seed));
     call.commands.push(...plan.commands);
   }
+}
+
+/** Whether a final result leaves anything to learn from the effect. Most scripts only look, and need no parsing. */
+export function isWorthPlanning(effect: ToolEffect, result: ToolResult): boolean {
+  if (effect.kind === 'shell') return mayAct(effect.script) || printsCommit(result.output);
+  return effect.kind === 'edit' && !result.edits?.length;
 }
 
 /** Takes in what a result, final or not, shows of the call's actions. */

@@ -75,9 +75,14 @@ export interface TrajectoryName {
 export interface Transcript {
   readonly path: string;
   trajectory(name: TrajectoryName): TrajectoryWriter;
+  /** Reports what could not be read. The cause never quotes it, as it may hold a secret. */
+  complain(cause: string): void;
 }
 
 export type JsonObject = Record<string, unknown>;
+
+/** Not null, which is the state of a file that is no transcript. */
+export type NoState = Record<string, never>;
 
 /**
  * `State` is what a reader remembers between entries. It is stored as JSON with the read position, unredacted,
@@ -92,6 +97,8 @@ interface HarnessBase<State> {
 export interface LineHarness<State = unknown> extends HarnessBase<State> {
   /** Asked of a file's first entries, until some harness says yes. Reading then starts from the top. */
   recognises(entry: JsonObject, path: string): boolean;
+  /** Takes out of a line what `read` never looks at, which is then neither decoded nor parsed. */
+  abridge?(line: Buffer): Buffer;
   read(entry: JsonObject, state: State, transcript: Transcript): void;
 }
 

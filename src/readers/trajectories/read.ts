@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { Batch, Problem } from '../../model/batch.ts';
 import { DOCUMENT_HARNESSES, LINE_HARNESSES, unsupportedFormat } from '../harnesses/index.ts';
+import { encodingProblems, headOf } from '../head.ts';
 import { parseLine } from '../json-lines.ts';
 import { readLines } from '../lines.ts';
 import { nextPosition, type ReadRequest, sampleOf } from '../position.ts';
@@ -12,7 +13,6 @@ import { Recording, type RecordingState } from './recording.ts';
 /** About this much of a file goes into one batch, which bounds memory and the length of a transaction. */
 const BATCH_BYTES = 16 * 1024 * 1024;
 
-const HEAD_BYTES = 4096;
 const LINES_TO_RECOGNISE = 50;
 
 interface LineState {
@@ -22,11 +22,6 @@ interface LineState {
   line: number;
   reader: unknown;
   recording: RecordingState;
-}
-
-function headOf(file: number): string {
-  const head = Buffer.alloc(HEAD_BYTES);
-  return new TextDecoder().decode(head.subarray(0, readSync(file, head, 0, HEAD_BYTES, 0)));
 }
 
 function recognise(file: number, size: number, path: string): LineHarness | undefined {
@@ -42,8 +37,9 @@ function recognise(file: number, size: number, path: string): LineHarness | unde
 }
 
 function notATrajectory(request: ReadRequest, file: number, stamp: string): Batch {
-  const format = unsupportedFormat(headOf(file), request.path);
-  const problems = format ? [{ cause: `${format} is not a supported format` }] : [];
+  const head = headOf(file);
+  const format = unsupportedFormat(head);
+  const problems = format ? [{ cause: `${format} is not a supported format` }] : encodingProblems(head);
   return { position: nextPosition(request, { stamp, offset: 0, state: null, problems }) };
 }
 
@@ -72,7 +68,7 @@ function readLineFile(request: ReadRequest, file: number, stamp: string): Batch 
   let offset = start;
   let finished = true;
   for (const line of readLines(file, start, size)) {
-    const { entries, damage } = parseLine(line);
+    const { entries, damage } = parseLine(line, harness.abridge);
     // An unreadable last line is still being written.
     if (damage && !line.terminated) break;
     for (const entry of entries) harness.read(entry, state.reader, recording);
@@ -99,7 +95,7 @@ async function readDocument(request: ReadRequest, file: number, stamp: string): 
   const state = previous?.state ?? harness.initialState(path);
   const recording = new Recording(path, harness.harness, {}, seed);
   const finished = (await harness.read(state, recording)) === 'done';
-  const reached = { stamp: finished ? stamp : '', offset: fstatSync(file).size, state, problems: [] };
+  const reached = { stamp: finished ? stamp : '', offset: fstatSync(file).size, state, problems: recording.complaints };
   return { fragments: recording.fragments(null), position: nextPosition(request, reached) };
 }
 

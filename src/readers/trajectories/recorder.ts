@@ -7,8 +7,8 @@ import { emptySummary, type Summary, summarise } from '../../model/summary.ts';
 import type { Instant } from '../../model/time.ts';
 import { redactAndCut, redactValue } from '../../privacy/excerpt.ts';
 import { redact } from '../../privacy/redact.ts';
-import { actionsOf, type Ending, type OpenCall, observeResult, planCall } from './actions.ts';
-import type { ToolCall, ToolResult, TrajectoryWriter } from './harness.ts';
+import { actionsOf, type Ending, isWorthPlanning, type OpenCall, observeResult, planCall } from './actions.ts';
+import type { ToolCall, ToolEffect, ToolResult, TrajectoryWriter } from './harness.ts';
 
 /** What a recorder carries from one read of a file to the next. */
 export interface RecorderState {
@@ -33,7 +33,8 @@ export class Recorder implements TrajectoryWriter {
   private readonly edits: Edit[] = [];
   private readonly commands: Command[] = [];
   private readonly anchors = new Set<string>();
-  private readonly touched = new Set<OpenCall>();
+  /** The open calls that this read has seen, with the raw effects that are yet to be planned. */
+  private readonly touched = new Map<OpenCall, ToolEffect[]>();
   private readonly rawSettings: Settings = {};
 
   constructor(
@@ -64,13 +65,12 @@ export class Recorder implements TrajectoryWriter {
       names,
       at: time,
       cwd: summary.cwd,
-      shell: false,
+      shell: effects.some((effect) => effect.kind === 'shell'),
       scripted: false,
       edits: [],
       commands: [],
     };
-    planCall(call, effects, this.seed);
-    this.touched.add(call);
+    this.touched.set(call, effects);
     if (open.push(call) > MAX_OPEN_CALLS) open.shift();
   }
 
@@ -85,10 +85,12 @@ export class Recorder implements TrajectoryWriter {
     const output = redactAndCut(result.output, TEXT_LIMITS.output);
     const key = ok === null ? numericKey('partial', call.id, output) : call.id;
     this.add({ kind: 'result', key, at: time, call: call.id, ok, output });
+    const effects = this.touched.get(call) ?? [];
+    planCall(call, ok === null ? effects : effects.filter((effect) => isWorthPlanning(effect, result)), this.seed);
     observeResult(call, result, this.seed);
     if (ok === null) {
       if (handle && !call.names.includes(handle)) call.names.push(handle);
-      this.touched.add(call);
+      this.touched.set(call, []);
       return;
     }
     open.splice(open.indexOf(call), 1);
@@ -114,10 +116,10 @@ export class Recorder implements TrajectoryWriter {
     let changes: Settings | undefined;
     for (const name of ['model', 'cwd', 'remote', 'branch'] as const) {
       const raw = settings[name];
-      if (!raw || raw === this.rawSettings[name]) continue;
+      if (!raw || raw === this.rawSettings[name] || !isStorablePath(raw)) continue;
       this.rawSettings[name] = raw;
       const normal = name === 'cwd' ? portablePath(raw) : name === 'remote' ? normalRemote(raw) : raw;
-      const value = normal && isStorablePath(normal) && redact(normal);
+      const value = normal && redact(normal);
       if (value && value !== this.state.summary[name]) changes = { ...changes, [name]: value };
     }
     if (changes)
@@ -135,7 +137,10 @@ export class Recorder implements TrajectoryWriter {
   /** What has been recorded since this recorder was made. Undefined if nothing was. */
   finish(): Pick<Fragment, 'anchors' | 'summary' | 'chunks' | 'edits' | 'commands'> | undefined {
     if (!this.events.length && !this.anchors.size) return undefined;
-    for (const call of this.touched) this.keepActions(call);
+    for (const [call, effects] of this.touched) {
+      planCall(call, effects, this.seed);
+      this.keepActions(call);
+    }
     const chunks = packEvents(this.events, this.state.latest);
     this.state.latest = chunks.at(-1)?.lastAt ?? this.state.latest;
     return {
@@ -160,7 +165,7 @@ export class Recorder implements TrajectoryWriter {
   private keepActions(call: OpenCall, ending?: Ending): void {
     if (!call.edits.length && !call.commands.length) return;
     const { edits, commands } = actionsOf(call, ending);
-    this.edits.push(...edits);
-    this.commands.push(...commands);
+    for (const edit of edits) this.edits.push(edit);
+    for (const command of commands) this.commands.push(command);
   }
 }

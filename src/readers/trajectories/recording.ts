@@ -1,3 +1,4 @@
+import type { Problem } from '../../model/batch.ts';
 import { entryOf } from '../../model/collections.ts';
 import type { Harness } from '../../model/events.ts';
 import type { Fragment } from '../../model/facts.ts';
@@ -16,6 +17,7 @@ const isUuid = (text: string): boolean => /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a
 
 /** One read of one file: gives each trajectory in it a recorder, and gathers their fragments. */
 export class Recording implements Transcript {
+  readonly complaints: Problem[] = [];
   private readonly recorders = new Map<string, Recorder>();
 
   constructor(
@@ -31,6 +33,10 @@ export class Recording implements Transcript {
       this.state[slot] ??= { name, recorder: newRecorderState() };
       return new Recorder(this.state[slot].recorder, this.seed);
     });
+  }
+
+  complain(cause: string): void {
+    this.complaints.push({ cause });
   }
 
   /** Notes an unreadable line on the file's own trajectory. False if the file has shown none yet. */

@@ -1,6 +1,6 @@
 import type { Instant } from '../../../model/time.ts';
+import { idOf, objectOf, stringOf } from '../../json.ts';
 import type { JsonObject, ToolResult, TrajectoryWriter } from '../../trajectories/harness.ts';
-import { idOf, objectOf, stringOf } from '../json.ts';
 import { notePoll, type Poll, takePoll } from '../polls.ts';
 
 /** Commands that run in the background, each under the handle of its task id. */

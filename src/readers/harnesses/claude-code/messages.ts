@@ -1,6 +1,6 @@
 import type { MessageKind } from '../../../model/events.ts';
+import { isString, jsonOf, objectOf, stringOf, textOf } from '../../json.ts';
 import type { JsonObject } from '../../trajectories/harness.ts';
-import { isString, objectOf, stringOf, textOf } from '../json.ts';
 
 const INJECTED =
   /^\s*(?:<(?:local-command-\w+|bash-std\w+|system-reminder|task-notification|ide_\w+|[\w-]+-hook)>|\[Request interrupted|Caveat: The messages below)/;
@@ -30,7 +30,7 @@ function attachmentText(attachment: JsonObject): string {
   const text = [inner.content, ...TEXT_FIELDS.map((field) => attachment[field])].map(textOf).find(Boolean);
   if (text || attachment.type === 'queued_command') return text ?? '';
   const structured = STRUCTURED_FIELDS.map((field) => attachment[field]).find(hasContent) ?? '';
-  return isString(structured) ? structured : JSON.stringify(structured);
+  return isString(structured) ? structured : jsonOf(structured);
 }
 
 /** What the user types while the agent works reaches it as an attachment. */

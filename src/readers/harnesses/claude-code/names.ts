@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { portablePath } from '../../../model/paths.ts';
+import { idOf } from '../../json.ts';
 import type { JsonObject, TrajectoryName } from '../../trajectories/harness.ts';
-import { idOf } from '../json.ts';
 
 /** What a file's path says of its entries, for those that do not say it themselves. */
 export interface FileIdentity {

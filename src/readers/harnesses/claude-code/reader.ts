@@ -1,10 +1,11 @@
 import type { MessageKind } from '../../../model/events.ts';
 import type { Instant } from '../../../model/time.ts';
+import { idOf, instantOf, isObject, isString, objectOf, objectsOf, stringOf, textOf } from '../../json.ts';
 import type { JsonObject, LineHarness, ToolResult, TrajectoryWriter, Transcript } from '../../trajectories/harness.ts';
-import { idOf, instantOf, isObject, isString, objectOf, objectsOf, stringOf, textOf } from '../json.ts';
 import { tokensBesideCache } from '../tokens.ts';
 import { type Background, endTurn, forwardResult, noteCall, noteNotification, startedTask } from './background.ts';
 import { type EarlyResult, holdResult, takeResult } from './early-results.ts';
+import { withoutFileCopy } from './file-copies.ts';
 import { attachedMessage, userMessage } from './messages.ts';
 import { type FileIdentity, identityOf, nameOf } from './names.ts';
 import { effectsOf, reportedEdits } from './tools.ts';
@@ -141,6 +142,7 @@ export const claudeCode: LineHarness<State> = {
   recognises: (entry) =>
     (READERS.has(entry.type) || entry.type === 'progress') &&
     ('parentUuid' in entry || (isObject(entry.message) && ('sessionId' in entry || 'uuid' in entry))),
+  abridge: withoutFileCopy,
   read: (entry, state, transcript) =>
     readEntry(entry.type === 'progress' ? unwrapped(entry) : entry, state, transcript),
 };

@@ -1,7 +1,7 @@
+import { isString, listOf, objectOf, objectsOf, stringOf } from '../../json.ts';
 import type { JsonObject, RawEdit, ToolEffect } from '../../trajectories/harness.ts';
 import { hunkEdits } from '../apply-patch.ts';
 import { changes, replaces, runs, toolTable, writes } from '../effects.ts';
-import { isString, listOf, objectOf, objectsOf, stringOf } from '../json.ts';
 
 const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.old_string, change.new_string);
 

@@ -15,6 +15,8 @@ const TOKEN = new RegExp(
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))/gs;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '' };
 const NESTING = new Map([...'([{)]}'].map((bracket, index) => [bracket, index < 3 ? 1 : -1]));
+/** Brackets that never close would have each call search to the script's end. */
+const MAX_DEPTH = 32;
 /** After a value, these show that it is only the start of an expression. */
 const OPERATOR = /^[-+*/%.?[(|&=<>]$/;
 
@@ -41,7 +43,7 @@ export function scriptedCalls(script: string): ScriptedCall[] {
   function valueAt(start: number): unknown {
     if (token(start) !== '{') return scalarAt(start);
     const fields: JsonObject = Object.create(null);
-    for (let index = start + 1, depth = 1; depth > 0 && index < tokens.length; index += 1) {
+    for (let index = start + 1, depth = 1; depth > 0 && depth < MAX_DEPTH && index < tokens.length; index += 1) {
       if (depth === 1 && /^[{,]$/.test(token(index - 1))) {
         // `{ cmd }` is short for `{ cmd: cmd }`.
         fields[literalOf(token(index)) ?? token(index)] = scalarAt(token(index + 1) === ':' ? index + 2 : index);

@@ -1,6 +1,6 @@
 import type { Instant } from '../../../model/time.ts';
+import { idOf, jsonOf, objectOf, parseObject, stringOf, textOf, textsOf } from '../../json.ts';
 import type { JsonObject, TrajectoryWriter } from '../../trajectories/harness.ts';
-import { idOf, objectOf, parseObject, stringOf, textOf, textsOf } from '../json.ts';
 import { notePoll, type Poll, writeResult } from '../polls.ts';
 import { outcomeOf } from './results.ts';
 import { effectsOf, polledHandle } from './tools.ts';
@@ -49,7 +49,7 @@ function readCall({ payload, at, writer, state }: Step, type: string): void {
   const stated = payload.arguments ?? payload.input ?? payload.action ?? payload.revised_prompt;
   const input = parseObject(stated) ?? stated;
   const hosted = HOSTED_CALLS.has(type);
-  const id = hosted ? (idOf(payload.id) ?? JSON.stringify([type, input])) : idOf(payload.call_id ?? payload.id);
+  const id = hosted ? (idOf(payload.id) ?? jsonOf([type, input])) : idOf(payload.call_id ?? payload.id);
   const namespace = stringOf(payload.namespace);
   const qualified = namespace?.startsWith('mcp') ? `${namespace}.${name}` : name;
   writer.call(at, { id, name: qualified, input, effects: effectsOf(qualified, input) });
@@ -72,7 +72,7 @@ export function readItem(step: Step): void {
     state.untwinned = undefined;
     readCall(step, type);
   } else if (type.endsWith('_output') || type.endsWith('_result')) {
-    const output = payload.output ?? payload.result ?? JSON.stringify(payload.tools);
+    const output = payload.output ?? payload.result ?? jsonOf(payload.tools);
     writeResult(state.polls, writer, at, { id: idOf(payload.call_id), ...outcomeOf(output) });
   } else {
     writer.message(at, 'context', textOf(payload.content));

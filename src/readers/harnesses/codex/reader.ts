@@ -1,7 +1,7 @@
 import type { Tokens } from '../../../model/events.ts';
 import { locatorOf } from '../../../model/paths.ts';
+import { idOf, instantOf, isObject, objectOf, stringOf, textOf } from '../../json.ts';
 import type { JsonObject, LineHarness, TrajectoryName, Transcript } from '../../trajectories/harness.ts';
-import { idOf, instantOf, isObject, objectOf, stringOf, textOf } from '../json.ts';
 import { growth, tokensIncludingCache, totalOf } from '../tokens.ts';
 import { type Conversation, readItem, readPrompt, type Step } from './items.ts';
 import { processHandle } from './results.ts';

@@ -1,5 +1,5 @@
+import { idOf, isObject, isString, objectOf, parseObject, textsOf } from '../../json.ts';
 import type { JsonObject, ToolResult } from '../../trajectories/harness.ts';
-import { idOf, isObject, isString, objectOf, parseObject, textsOf } from '../json.ts';
 
 type Outcome = Omit<ToolResult, 'id'>;
 

@@ -1,6 +1,6 @@
+import { idOf, isString, objectOf, stringOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
 import { INERT, patches, runs, toolTable, UNKNOWN } from '../effects.ts';
-import { idOf, isString, objectOf, stringOf } from '../json.ts';
 import { scriptedCalls } from './exec-script.ts';
 import { cellHandle, processHandle } from './results.ts';
 

@@ -1,6 +1,6 @@
+import { idOf, objectOf, textOf } from '../../json.ts';
 import type { JsonObject, ToolEffect, ToolResult } from '../../trajectories/harness.ts';
 import { INERT, patches, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
-import { idOf, objectOf, textOf } from '../json.ts';
 
 const shell = ({ command }: JsonObject): ToolEffect => runs(command);
 const create = (input: JsonObject): ToolEffect => writes(input.path, input.file_text);

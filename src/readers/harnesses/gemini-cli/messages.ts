@@ -1,5 +1,5 @@
+import { countOf, idOf, instantOf, isObject, objectsOf, stringOf, textOf, textsOf } from '../../json.ts';
 import type { JsonObject, TrajectoryWriter } from '../../trajectories/harness.ts';
-import { countOf, idOf, instantOf, isObject, objectsOf, stringOf, textOf, textsOf } from '../json.ts';
 import { tokensIncludingCache } from '../tokens.ts';
 import { effectsOf, resultOf } from './tools.ts';
 

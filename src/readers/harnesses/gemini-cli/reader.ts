@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { locatorOf, portablePath } from '../../../model/paths.ts';
 import type { Instant } from '../../../model/time.ts';
+import { idOf, instantOf, objectOf, objectsOf, readObject, readOptional } from '../../json.ts';
 import type {
   DocumentHarness,
   JsonObject,
   LineHarness,
+  NoState,
   TrajectoryName,
   Transcript,
 } from '../../trajectories/harness.ts';
-import { idOf, instantOf, objectOf, objectsOf, readObject, readOptional } from '../json.ts';
 import { type Written, writeMessage } from './messages.ts';
 
 interface State {
@@ -54,13 +55,13 @@ export const geminiLines: LineHarness<State> = {
   read: readEntry,
 };
 
-export const geminiDocument: DocumentHarness<null> = {
+export const geminiDocument: DocumentHarness<NoState> = {
   harness: 'gemini-cli',
-  initialState: () => null,
+  initialState: () => ({}),
   recognises: (head) =>
     /^\s*\{/.test(head) && /"messages"\s*:\s*\[/.test(head) && /"(?:projectHash|lastUpdated)"\s*:/.test(head),
   async read(_, transcript) {
-    const document = readObject(transcript.path);
+    const document = readObject(transcript);
     if ('messages' in document) readEntry(document, initialState(), transcript);
     return 'done';
   },

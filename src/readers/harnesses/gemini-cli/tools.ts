@@ -1,6 +1,6 @@
+import { objectOf, objectsOf, textOf } from '../../json.ts';
 import type { JsonObject, ToolResult } from '../../trajectories/harness.ts';
 import { replaces, runs, toolTable, writes } from '../effects.ts';
-import { objectOf, objectsOf, textOf } from '../json.ts';
 
 export const effectsOf = toolTable(
   {

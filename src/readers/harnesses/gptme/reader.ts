@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Settings } from '../../../model/events.ts';
+import { idOf, instantOf, isString, objectOf, readOptional, stringOf, textOf } from '../../json.ts';
 import type {
   JsonObject,
   LineHarness,
@@ -8,7 +9,6 @@ import type {
   TrajectoryWriter,
   Transcript,
 } from '../../trajectories/harness.ts';
-import { idOf, instantOf, isString, objectOf, readOptional, stringOf, textOf } from '../json.ts';
 import { tokensBesideCache, totalOf } from '../tokens.ts';
 import { parseReply } from './reply.ts';
 import { answeredCall, newDirectory, type PendingCall, succeeded } from './results.ts';

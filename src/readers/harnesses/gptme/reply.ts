@@ -1,5 +1,5 @@
 import { decodeXML } from 'entities';
-import { parseObject } from '../json.ts';
+import { parseObject } from '../../json.ts';
 import { isToolName } from './tools.ts';
 
 export interface WrittenCall {
@@ -26,6 +26,8 @@ interface Span {
 const OPENING = /^(`{3,})([^`\n]*)\n|^@([\w.-]+)\(([^()\s]*)\): *(?=\{)|<(think|thinking|tool-use|function_calls)>/gm;
 const FENCE = /^(`{3,})([^`\n]*)$/gm;
 const ELEMENT = /<([\w.-]+)((?:\s+[\w-]+=(?:"[^"]*"|'[^']*'))*)\s*(?:\/>|>(.*?)<\/\1>)/gs;
+/** Each opening that is never closed costs a search to the end. After this many, the rest is prose. */
+const MAX_UNCLOSED = 20;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/gs;
 
 function matchFrom(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
@@ -99,8 +101,10 @@ function spanAt(text: string, opening: RegExpExecArray): Span {
 export function parseReply(text: string): Reply {
   const reply: Reply = { prose: '', reasoning: '', calls: [] };
   let position = 0;
+  let unclosed = 0;
   for (let opening = matchFrom(OPENING, text, 0); opening; opening = matchFrom(OPENING, text, position)) {
     const { end, reasoning, calls } = spanAt(text, opening);
+    if (end === endOf(opening) && ++unclosed > MAX_UNCLOSED) break;
     reply.prose += text.slice(position, calls || reasoning !== undefined ? opening.index : end);
     reply.reasoning += reasoning ?? '';
     for (const call of calls ?? []) reply.calls.push(call);

@@ -1,6 +1,6 @@
+import { isString, stringOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
 import { changes, INERT, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
-import { isString, stringOf } from '../json.ts';
 
 const INERT_TOOLS = `read browser chats rag recall lessons vision screenshot think todo todoread todowrite
   choice form elicit clarify progress subagent complete restart`;

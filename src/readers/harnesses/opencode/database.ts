@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { Database } from 'node-sqlite3-wasm';
 import { groupBy, sumOf } from '../../../model/collections.ts';
+import { parseObject, stringOf } from '../../json.ts';
 import type { DocumentHarness, JsonObject, Transcript } from '../../trajectories/harness.ts';
-import { parseObject, stringOf } from '../json.ts';
 import { writeSession } from './session.ts';
 import { withSnapshot, writeAheadLog } from './snapshot.ts';
 

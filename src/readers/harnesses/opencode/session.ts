@@ -1,7 +1,7 @@
 import type { Tokens } from '../../../model/events.ts';
 import type { Instant } from '../../../model/time.ts';
+import { countOf, idOf, instantOf, objectOf, stringOf, textOf } from '../../json.ts';
 import type { JsonObject, TrajectoryWriter, Transcript } from '../../trajectories/harness.ts';
-import { countOf, idOf, instantOf, objectOf, stringOf, textOf } from '../json.ts';
 import { tokensBesideCache, totalOf } from '../tokens.ts';
 import { effectsOf } from './tools.ts';
 

@@ -1,6 +1,6 @@
+import { listOf, objectOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
 import { patches, replaces, runs, toolTable, writes } from '../effects.ts';
-import { listOf, objectOf } from '../json.ts';
 
 const shell = (input: JsonObject): ToolEffect => runs(input.command, input.workdir);
 const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.oldString, change.newString);

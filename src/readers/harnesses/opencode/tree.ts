@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { DocumentHarness, JsonObject } from '../../trajectories/harness.ts';
-import { parseObject, readObject, readOptional } from '../json.ts';
+import { readObject } from '../../json.ts';
+import type { DocumentHarness, JsonObject, NoState, Transcript } from '../../trajectories/harness.ts';
 import { writeSession } from './session.ts';
 
 const isMessageFile = (path: string): boolean => /[\\/]message[\\/][^\\/]+[\\/]msg[^\\/]*\.json$/.test(path);
@@ -16,25 +16,24 @@ function pathsIn(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-const objectAt = (path: string): JsonObject => parseObject(readOptional(path)) ?? {};
-
-function sessionOf(message: string): JsonObject {
+function sessionOf(transcript: Transcript): JsonObject {
+  const message = transcript.path;
   const id = basename(dirname(message));
   const projects = pathsIn(join(storageOf(message), 'session'));
   const file = projects.map((project) => join(project, `${id}.json`)).find((path) => existsSync(path));
-  return { ...(file ? objectAt(file) : {}), id };
+  return { ...(file ? readObject(transcript, file) : {}), id };
 }
 
 /** The store before SQLite: `message/<session>/<message>.json`, with its parts in `part/<message>/`. */
-export const opencodeTree: DocumentHarness<null> = {
+export const opencodeTree: DocumentHarness<NoState> = {
   harness: 'opencode',
-  initialState: () => null,
+  initialState: () => ({}),
   recognises: (_, path) => isMessageFile(path),
   companions: (path) => (isMessageFile(path) ? pathsIn(partFolder(path)) : []),
   async read(_, transcript) {
-    const { path } = transcript;
-    const message = { info: readObject(path), parts: pathsIn(partFolder(path)).map(objectAt) };
-    writeSession(sessionOf(path), [message], transcript);
+    const partFiles = pathsIn(partFolder(transcript.path)).filter((part) => part.endsWith('.json'));
+    const message = { info: readObject(transcript), parts: partFiles.map((part) => readObject(transcript, part)) };
+    writeSession(sessionOf(transcript), [message], transcript);
     return 'done';
   },
 };

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { Instant } from '../../model/time.ts';
-import type { JsonObject } from '../trajectories/harness.ts';
+import type { Instant } from '../model/time.ts';
+import type { JsonObject, Transcript } from './trajectories/harness.ts';
 
-// Any field of a transcript may hold any JSON value. These accessors never throw.
+// Any field of a transcript or a record may hold any JSON value. These accessors never throw.
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -51,6 +51,15 @@ export function parseObject(text: unknown): JsonObject | undefined {
   }
 }
 
+/** Empty for a value that is nested too deeply to write, although it could be parsed. */
+export function jsonOf(value: unknown): string {
+  try {
+    return JSON.stringify(value) ?? '';
+  } catch {
+    return '';
+  }
+}
+
 /** The text of a file that a harness may keep beside a transcript. Empty where there is none to read. */
 export function readOptional(path: string): string {
   try {
@@ -60,5 +69,12 @@ export function readOptional(path: string): string {
   }
 }
 
-/** A document caught in the middle of a rewrite reads as empty, and is read again when the rewrite ends. */
-export const readObject = (path: string): JsonObject => parseObject(readFileSync(path, 'utf8').trimStart()) ?? {};
+/** A document that is corrupt, or caught in the middle of a rewrite, is reported and reads as empty. */
+export function readObject(transcript: Transcript, path: string = transcript.path): JsonObject {
+  const document = parseObject(readFileSync(path, 'utf8').trimStart());
+  if (!document) {
+    const subject = path === transcript.path ? 'the file' : path;
+    transcript.complain(`${subject} is not a whole JSON object, and will be read again when it changes`);
+  }
+  return document ?? {};
+}
