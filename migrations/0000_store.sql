@@ -22,6 +22,8 @@ CREATE TABLE "receipts"."commit_states" (
 	"reach" smallint NOT NULL,
 	"merge" boolean NOT NULL,
 	"credited" boolean NOT NULL,
+	"insertions" integer NOT NULL,
+	"deletions" integer NOT NULL,
 	"superseded_by" text collate "C",
 	"reverted_by" text collate "C",
 	"counted" boolean GENERATED ALWAYS AS (reach > 0 and superseded_by is null) STORED NOT NULL
@@ -48,7 +50,7 @@ CREATE TABLE "receipts"."edges" (
 	"share" double precision NOT NULL,
 	"insertions" integer NOT NULL,
 	"deletions" integer NOT NULL,
-	"paths" jsonb NOT NULL,
+	"files" jsonb NOT NULL,
 	"work" "bytea" NOT NULL,
 	"verdict" text,
 	CONSTRAINT "edges_sha_session_id_pk" PRIMARY KEY("sha","session_id")
@@ -91,7 +93,7 @@ CREATE TABLE "receipts"."session_claims" (
 CREATE TABLE "receipts"."session_details" (
 	"id" text collate "C" PRIMARY KEY NOT NULL,
 	"prompt" text,
-	"cwd" text,
+	"cwd" text collate "C",
 	"branch" text,
 	"journal_path" text,
 	"tokens" jsonb,
@@ -222,6 +224,7 @@ CREATE TABLE "receipts"."commit_files" (
 	"authored_at" bigint NOT NULL,
 	"at" bigint NOT NULL,
 	"old_path" text collate "C",
+	"old_name" text collate "C",
 	"status" text NOT NULL,
 	"insertions" integer NOT NULL,
 	"deletions" integer NOT NULL,
@@ -251,6 +254,7 @@ CREATE TABLE "receipts"."commits" (
 	"message" text NOT NULL,
 	"insertions" integer NOT NULL,
 	"deletions" integer NOT NULL,
+	"whole" boolean NOT NULL,
 	"patch_key" bigint
 );
 --> statement-breakpoint
@@ -334,6 +338,7 @@ CREATE TABLE "receipts"."sources" (
 	"host" text collate "C" NOT NULL,
 	"kind" text collate "C" NOT NULL,
 	"path" text collate "C" NOT NULL,
+	"origin" text NOT NULL,
 	"synced_at" bigint,
 	"error" text,
 	CONSTRAINT "sources_host_kind_path_pk" PRIMARY KEY("host","kind","path")
@@ -390,6 +395,7 @@ CREATE TABLE "receipts"."reward_feed" (
 --> statement-breakpoint
 CREATE TABLE "receipts"."store_info" (
 	"one" boolean PRIMARY KEY NOT NULL,
+	"id" text NOT NULL,
 	"seed" integer NOT NULL,
 	"rules" integer NOT NULL,
 	"generation" bigint NOT NULL,
@@ -418,6 +424,7 @@ CREATE INDEX "edges_session_id_index" ON "receipts"."edges" USING btree ("sessio
 CREATE INDEX "folder_sightings_folder_repository_id_strength_index" ON "receipts"."folder_sightings" USING btree ("folder","repository_id","strength");--> statement-breakpoint
 CREATE INDEX "relations_source_index" ON "receipts"."relations" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "session_claims_at_index" ON "receipts"."session_claims" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "session_details_cwd_index" ON "receipts"."session_details" USING btree ("cwd");--> statement-breakpoint
 CREATE INDEX "session_files_path_repository_id_at_index" ON "receipts"."session_files" USING btree ("path","repository_id","at");--> statement-breakpoint
 CREATE INDEX "sessions_started_at_id_index" ON "receipts"."sessions" USING btree ("started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_key_index" ON "receipts"."sessions" USING btree ("key");--> statement-breakpoint
@@ -427,15 +434,20 @@ CREATE INDEX "sessions_ended_at_index" ON "receipts"."sessions" USING btree ("en
 CREATE INDEX "checkpoints_session_key_index" ON "receipts"."checkpoints" USING btree ("session_key");--> statement-breakpoint
 CREATE INDEX "chunks_trajectory_id_last_at_index" ON "receipts"."chunks" USING btree ("trajectory_id","last_at");--> statement-breakpoint
 CREATE INDEX "commands_at_index" ON "receipts"."commands" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "commands_ended_at_index" ON "receipts"."commands" USING btree ("ended_at");--> statement-breakpoint
+CREATE INDEX "commands_cwd_index" ON "receipts"."commands" USING btree ("cwd");--> statement-breakpoint
+CREATE INDEX "commands_number_index" ON "receipts"."commands" USING btree ("number") WHERE kind = 'pull_request';--> statement-breakpoint
 CREATE INDEX "commands_key_at_index" ON "receipts"."commands" USING btree ("key","at");--> statement-breakpoint
 CREATE INDEX "commands_printed_index" ON "receipts"."commands" USING btree (left("sha", 7));--> statement-breakpoint
 CREATE INDEX "commit_files_file_name_at_index" ON "receipts"."commit_files" USING btree ("file_name","at");--> statement-breakpoint
 CREATE INDEX "commit_files_path_at_index" ON "receipts"."commit_files" USING btree ("path","at");--> statement-breakpoint
-CREATE INDEX "commit_files_old_path_index" ON "receipts"."commit_files" USING btree ("old_path") WHERE old_path is not null;--> statement-breakpoint
+CREATE INDEX "commit_files_renames_index" ON "receipts"."commit_files" USING btree ("path") WHERE old_path is not null;--> statement-breakpoint
+CREATE INDEX "commit_files_old_name_at_index" ON "receipts"."commit_files" USING btree ("old_name","at") WHERE old_name is not null;--> statement-breakpoint
 CREATE INDEX "commits_authored_at_sha_index" ON "receipts"."commits" USING btree ("authored_at","sha");--> statement-breakpoint
 CREATE INDEX "commits_committed_at_sha_index" ON "receipts"."commits" USING btree ("committed_at","sha");--> statement-breakpoint
 CREATE INDEX "edits_file_name_at_index" ON "receipts"."edits" USING btree ("file_name","at");--> statement-breakpoint
 CREATE INDEX "edits_path_index" ON "receipts"."edits" USING btree ("path");--> statement-breakpoint
+CREATE INDEX "edits_moved_from_index" ON "receipts"."edits" USING btree ("moved_from") WHERE moved_from is not null;--> statement-breakpoint
 CREATE INDEX "records_started_at_index" ON "receipts"."records" USING btree ("started_at");--> statement-breakpoint
 CREATE INDEX "records_ended_at_index" ON "receipts"."records" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "trajectories_started_at_index" ON "receipts"."trajectories" USING btree ("started_at");--> statement-breakpoint

@@ -16,6 +16,7 @@ export interface Settings {
   configFile: string;
   /** Whether that file must exist. */
   configNamed: boolean;
+  logLevel: string;
 }
 
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
@@ -31,5 +32,6 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     host: databaseUrl ? machine : 'local',
     configFile: resolve(env.RECEIPTS_CONFIG || join(usual.config, 'config.toml')),
     configNamed: Boolean(env.RECEIPTS_CONFIG),
+    logLevel: env.RECEIPTS_LOG_LEVEL || 'info',
   };
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { pipeline, type Writable } from 'node:stream';
+import { pipeline as pump } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
 import * as z from 'zod';
 import type { Batch } from '../model/batch.ts';
 import { causeOf, UserError } from '../model/errors.ts';
 import { mask } from '../privacy/fingerprint.ts';
+import type { Database } from '../store/database.ts';
 import { exportBatches } from '../store/facts/export.ts';
 import { readInfo } from '../store/info.ts';
 import { readFromSnapshot } from '../store/sql.ts';
@@ -22,13 +24,17 @@ const END = '{"end":true}';
 
 const Header = z.object({ format: z.literal(FORMAT), version: z.int(), seed: z.int() });
 
+async function* linesOf(tx: Database): AsyncGenerator<string> {
+  yield `${JSON.stringify({ format: FORMAT, version: VERSION, seed: (await readInfo(tx)).seed })}\n`;
+  for await (const batch of exportBatches(tx)) yield `${JSON.stringify(batch)}\n`;
+  yield `${END}\n`;
+}
+
 /** Writes every fact, grade, correction and tombstone, as of one moment. */
-export function exportStore(store: Store, write: (line: string) => Promise<void>): Promise<void> {
+export function exportStore(store: Store, destination: Writable): Promise<void> {
   return store.transaction(async (tx) => {
     await readFromSnapshot(tx);
-    await write(`${JSON.stringify({ format: FORMAT, version: VERSION, seed: (await readInfo(tx)).seed })}\n`);
-    for await (const batch of exportBatches(tx)) await write(`${JSON.stringify(batch)}\n`);
-    await write(`${END}\n`);
+    await pump(linesOf(tx), createGzip({ level: 1 }), destination);
   });
 }
 

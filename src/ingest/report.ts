@@ -22,3 +22,12 @@ export class Report {
     for (const { id } of fragments ?? []) this.trajectories.add(id);
   }
 }
+
+/** A report as it is shown or sent. */
+export type IngestSummary = Pick<
+  Report,
+  'files' | 'discovered' | 'problems' | 'failures' | 'records' | 'commits' | 'bytes'
+> & {
+  trajectories: number;
+  sources: number;
+};

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Source } from '../model/batch.ts';
 import { entryOf } from '../model/collections.ts';
+import { UserError } from '../model/errors.ts';
 import { SECOND } from '../model/time.ts';
 import type { Report } from './report.ts';
 import type { Syncer } from './sync.ts';
@@ -17,8 +18,14 @@ const RETRY = { first: SECOND / 2, longest: 10 * SECOND };
 
 const slotOf = ({ kind, path }: Source): string => `${kind} ${path}`;
 
-/** Keeps a sink up to date with its host's sources until `signal` says to stop. */
-export async function runWorker(syncer: Syncer, signal: AbortSignal, events: WorkerEvents): Promise<void> {
+/** Keeps a sink up to date with its host's sources until `signal` says to stop. `prepare` waits out an outage too. */
+export async function runWorker(
+  syncer: Syncer,
+  signal: AbortSignal,
+  events: WorkerEvents,
+  prepare?: () => Promise<void>,
+): Promise<void> {
+  let prepared = false;
   const watches = new Map<string, Watch>();
   let alarm = new AbortController();
   const wake = (): void => alarm.abort();
@@ -42,10 +49,13 @@ export async function runWorker(syncer: Syncer, signal: AbortSignal, events: Wor
   for (let retry = RETRY.first; !signal.aborted; ) {
     alarm = new AbortController();
     try {
+      if (!prepared) await prepare?.();
+      prepared = true;
       await step();
       retry = RETRY.first;
       await sleep(TICK, undefined, { signal: alarm.signal }).catch(() => {});
     } catch (error) {
+      if (!prepared && error instanceof UserError) throw error;
       if (!signal.aborted) events.onFailure(error);
       for (const watch of watches.values()) watch.forgetProgress();
       await sleep(retry, undefined, { signal }).catch(() => {});

@@ -57,7 +57,12 @@ export function normalRemote(url: string): string | undefined {
   const parts =
     /^(?!file:)[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/([^?#]+)/i.exec(url) ??
     /^(?:[^/@]+@)?([^/:\\]{2,}):(?!\/\/)\/?(.+)$/.exec(url);
-  return parts ? `${parts[1]}/${parts[2]}`.replace(/(?:\.git)?\/*$/, '').toLowerCase() : undefined;
+  return parts
+    ? `${parts[1]}/${parts[2]}`
+        .replace(/(?<!\/)\/+$/, '')
+        .replace(/\.git$/, '')
+        .toLowerCase()
+    : undefined;
 }
 
 /** A Postgres index entry holds about 2,700 bytes. No real path is as long, and a longer one is left out. */

@@ -39,3 +39,6 @@ export function unite(periods: Iterable<Period>): Period[] {
 }
 
 export const isoSeconds = (at: Instant): string => `${new Date(at).toISOString().slice(0, 19)}Z`;
+
+/** "Now" for a question that may be asked again and again: its answer then holds until the store changes. */
+export const nextMinute = (): Instant => Math.ceil(Date.now() / MINUTE) * MINUTE;

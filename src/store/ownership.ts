@@ -8,13 +8,13 @@ export function prepareDataDir(dataDir: string): void {
 }
 
 /**
- * Takes the embedded store for this process, and returns how to give it up. Undefined if another process has it.
+ * Takes the embedded store, or the turn to push, and returns how to give it up. Undefined if another process has it.
  * The lock is the kernel's, so it ends with its owner, even on `kill -9`.
  */
-export async function tryToOwn(dataDir: string): Promise<(() => void) | undefined> {
+export async function tryToOwn(dataDir: string, what: 'store' | 'push' = 'store'): Promise<(() => void) | undefined> {
   const { tryLock } = await import('fs-native-extensions');
   prepareDataDir(dataDir);
-  const file = openSync(join(dataDir, 'store.lock'), 'a+', 0o600);
+  const file = openSync(join(dataDir, `${what}.lock`), 'a+', 0o600);
   if (tryLock(file)) return () => closeSync(file);
   closeSync(file);
   return undefined;

@@ -48,8 +48,6 @@ export function rowsOf(rows: readonly object[], alias: string, columns: string):
 
 const quoted = (property: string): string => `"${toSnakeCase(property)}"`;
 
-export const excluded = (column: PgColumn): SQL => sql.raw(`excluded.${quoted(column.name)}`);
-
 interface InsertOptions {
   /** On a row with the same primary key: keep the old one, or replace it, perhaps only `where`. Default: an error. */
   conflict?: 'keep' | 'replace';

@@ -1,6 +1,8 @@
+import { Mutex } from 'async-mutex';
+import { entryOf } from '../model/collections.ts';
 import { causeOf, UserError } from '../model/errors.ts';
 import { type Database, databaseOn } from './database.ts';
-import type { Driver, Run } from './drivers/driver.ts';
+import type { Driver } from './drivers/driver.ts';
 import { migrate } from './migrate.ts';
 
 export interface Store {
@@ -8,24 +10,25 @@ export interface Store {
   /** For the API's queries. */
   reader: Database;
   transaction<T>(work: (tx: Database) => Promise<T>): Promise<T>;
+  /** Waits until nobody else, in any process, is doing the work of this name. */
   exclusively: Driver['exclusively'];
-  /** How many statements it has run. */
+  /** How many statements `reader` has run. */
   statements(): number;
   close(): Promise<void>;
 }
 
 export async function storeOn(driver: Driver): Promise<Store> {
   let statements = 0;
-  const counted = (run: Run): Database =>
-    databaseOn((...query) => {
-      statements += 1;
-      return run(...query);
-    });
+  const locks = new Map<string, Mutex>();
   const store: Store = {
-    db: counted(driver.run),
-    reader: counted(driver.runLimited),
-    transaction: (work) => driver.transaction((run) => work(counted(run))),
-    exclusively: driver.exclusively,
+    db: databaseOn(driver.run),
+    reader: databaseOn((...query) => {
+      statements += 1;
+      return driver.runLimited(...query);
+    }),
+    transaction: (work) => driver.transaction((run) => work(databaseOn(run))),
+    exclusively: (name, work) =>
+      entryOf(locks, name, () => new Mutex()).runExclusive(() => driver.exclusively(name, work)),
     statements: () => statements,
     close: driver.close,
   };

@@ -1,3 +1,5 @@
+import { UserError } from '../../model/errors.ts';
+import { type Instant, SECOND } from '../../model/time.ts';
 import { git, gitLines, orNothing, streamGit, unquotePath } from './run.ts';
 
 export interface BlamedLine {
@@ -5,10 +7,16 @@ export interface BlamedLine {
   sha: string;
   path: string;
   line: number;
-  /** Raw: not yet redacted. */
-  text: string;
 }
 
+export interface Blame {
+  lines: BlamedLine[];
+  /** The whole file, not yet redacted. */
+  source: string[];
+}
+
+const BINARY_SAMPLE = 8000;
+const NEARBY = 100;
 const SHA = /^[0-9a-f]{40,64}/;
 
 /** The commit that a revision names in a clone. Undefined if there is none. */
@@ -28,8 +36,22 @@ async function ignoredRevisions(folder: string, sha: string): Promise<string[]> 
     .flatMap((line) => ['--ignore-rev', line.split(' ')[0] ?? '']);
 }
 
-/** Every line of a file at a commit, looking through changes of white space, and moves within and between files. */
-export async function blameFile(folder: string, sha: string, path: string): Promise<BlamedLine[]> {
+/** Lines of a file at a commit, looking through changes of white space, and moves within and between files. */
+export async function blameFile(folder: string, sha: string, path: string, only?: number): Promise<Blame> {
+  const [text, ignored] = await Promise.all([
+    path.includes('\0') ? undefined : orNothing(git(folder, ['cat-file', 'blob', `${sha}:${path}`])),
+    ignoredRevisions(folder, sha),
+  ]);
+  if (text === undefined)
+    throw new UserError(`${path} is not a file at ${sha.slice(0, 9)}, or the clone lacks its content.`);
+  if (text.slice(0, BINARY_SAMPLE).includes('\0'))
+    throw new UserError(`${path} is not text, so it has no lines to blame.`);
+  const source = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
+  if (only !== undefined && (only < 1 || only > source.length))
+    throw new UserError(`${path} has no line ${only} at ${sha.slice(0, 9)}: it has ${source.length}.`);
+  // git finds a move only if enough lines moved together, so one line is blamed with those round it.
+  const [first, last] =
+    only === undefined ? [1, source.length] : [Math.max(only - NEARBY, 1), Math.min(only + NEARBY, source.length)];
   const options = [
     '--porcelain',
     '-w',
@@ -37,23 +59,49 @@ export async function blameFile(folder: string, sha: string, path: string): Prom
     '-C',
     '--no-textconv',
     '--ignore-revs-file=',
-    ...(await ignoredRevisions(folder, sha)),
+    ...ignored,
+    `-L${first},${last}`,
   ];
+  if (!source.length) return { lines: [], source };
   const lines: BlamedLine[] = [];
   const paths = new Map<string, string>();
   let current = { sha, line: 0 };
   for (const row of (await git(folder, ['blame', ...options, sha, '--', path])).split('\n')) {
-    if (row.startsWith('\t')) lines.push({ ...current, path: paths.get(current.sha) ?? path, text: row.slice(1) });
+    if (row.startsWith('\t')) lines.push({ ...current, path: paths.get(current.sha) ?? path });
     else if (row.startsWith('filename ')) paths.set(current.sha, unquotePath(row.slice('filename '.length)));
     else if (SHA.test(row)) {
       const [origin = '', line] = row.split(' ');
       current = { sha: origin, line: Number(line) };
     }
   }
-  return lines;
+  return { lines: only === undefined ? lines : lines.slice(only - first, only - first + 1), source };
 }
 
-/** A commit's patch, raw, read no further than `limit` bytes. */
+/** The commits up to `sha` that changed a file, following renames. */
+export async function historyOf(
+  folder: string,
+  sha: string,
+  path: string,
+): Promise<{ sha: string; authoredAt: Instant }[]> {
+  const lines = await gitLines(folder, [
+    'log',
+    '--follow',
+    '--no-notes',
+    '--format=%H %at',
+    sha,
+    '--',
+    `:(top,literal)${path}`,
+  ]);
+  return lines
+    .map((line) => line.split(' '))
+    .map(([found = '', at]) => ({ sha: found, authoredAt: Number(at) * SECOND }));
+}
+
+export async function commitsBetween(folder: string, base: string, tip: string): Promise<string[]> {
+  return (await orNothing(gitLines(folder, ['rev-list', '--stdin'], [tip, `^${base}`]))) ?? [];
+}
+
+/** A commit's patch, raw, in whole lines up to `limit` bytes: half a secret might not be known for one. */
 export async function patchOf(folder: string, sha: string, limit: number): Promise<{ text: string; cut: boolean }> {
   const parts: Buffer[] = [];
   let size = 0;
@@ -63,5 +111,7 @@ export async function patchOf(folder: string, sha: string, limit: number): Promi
     size += part.length;
     if (size > limit) break;
   }
-  return { text: Buffer.concat(parts).toString(), cut: size > limit };
+  const patch = Buffer.concat(parts);
+  const end = size > limit ? patch.lastIndexOf('\n', limit - 1) + 1 : size;
+  return { text: patch.toString('utf8', 0, end), cut: size > limit };
 }

@@ -7,7 +7,7 @@ export interface Driver {
   /** For the API's queries, under a time limit where the engine can keep one. */
   runLimited: Run;
   transaction<T>(work: (run: Run) => Promise<T>): Promise<T>;
-  /** Waits until nobody else, in any process, is doing the work of this name. */
+  /** Waits until no other process is doing the work of this name. */
   exclusively<T>(name: string, work: () => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }

@@ -9,7 +9,7 @@ import { JSON_TYPES, SESSION_SETTINGS } from './driver.ts';
 // PGlite blocks the thread that it runs on, so it has this one to itself.
 
 interface FileSystemModule {
-  FS: { filesystems: { NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } } } };
+  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
 }
 
 let syncs = 0;
@@ -18,8 +18,8 @@ let syncs = 0;
 const durability: Extension = {
   name: 'durability',
   async setup(_pglite, options) {
-    const addFsync = ({ FS }: FileSystemModule): void => {
-      FS.filesystems.NODEFS.stream_ops.fsync = ({ nfd }) => {
+    const addFsync = ({ NODEFS }: FileSystemModule): void => {
+      NODEFS.stream_ops.fsync = ({ nfd }) => {
         if (nfd !== undefined) fsyncSync(nfd);
         syncs += 1;
         return 0;

@@ -4,7 +4,6 @@ import { Worker } from 'node:worker_threads';
 import { Mutex } from 'async-mutex';
 import { type Remote, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import { entryOf } from '../../model/collections.ts';
 import { packagePath } from '../../package-root.ts';
 import type { Driver, Run } from './driver.ts';
 import type { Engine } from './embedded-worker.ts';
@@ -14,7 +13,6 @@ export async function openEmbedded(dataDir: string): Promise<Driver & Pick<Remot
   const worker = new Worker(packagePath('dist', 'embedded-worker.js'), { execArgv: [] });
   const engine = wrap<Engine>(nodeEndpoint(worker));
   const connection = new Mutex();
-  const locks = new Map<string, Mutex>();
   const exited = once(worker, 'exit');
   exited.catch(() => {});
   try {
@@ -44,7 +42,7 @@ export async function openEmbedded(dataDir: string): Promise<Driver & Pick<Remot
           throw error;
         }
       }),
-    exclusively: (name, work) => entryOf(locks, name, () => new Mutex()).runExclusive(work),
+    exclusively: (_name, work) => work(),
     syncs: engine.syncs,
     async close() {
       await connection.runExclusive(() => engine.close()).finally(() => worker.terminate());

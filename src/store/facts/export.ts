@@ -15,11 +15,7 @@ import type { TrajectoryRow } from './trajectories.ts';
 const ROWS_PER_BATCH = 200;
 const HOLDINGS_PER_BATCH = 10_000;
 
-async function* pages<T extends PgTable>(
-  db: Database,
-  table: T,
-  key: PgColumn & { name: keyof T['$inferSelect'] },
-): AsyncGenerator<T['$inferSelect'][]> {
+async function* pages<T extends PgTable>(db: Database, table: T, key: PgColumn): AsyncGenerator<T['$inferSelect'][]> {
   for (let after: unknown = ''; ; ) {
     const rows: T['$inferSelect'][] = await db
       .select()
@@ -29,7 +25,7 @@ async function* pages<T extends PgTable>(
       .limit(ROWS_PER_BATCH);
     if (!rows.length) return;
     yield rows;
-    after = rows.at(-1)?.[key.name];
+    after = (rows.at(-1) as Record<string, unknown>)[key.name];
   }
 }
 

@@ -1,5 +1,6 @@
 import { Level } from '../../../model/attribution.ts';
 import { entryOf, leastBy, sumOf } from '../../../model/collections.ts';
+import { plural } from '../../../model/text.ts';
 import { DAY, isoSeconds } from '../../../model/time.ts';
 import { type Case, callOf, type Lead, type RootedEdit } from '../case.ts';
 import { CONFIDENCE } from '../confidence.ts';
@@ -50,8 +51,6 @@ function tallies({ commit }: Case, matches: FileMatch[]): Tally[] {
   }
   return [...byActor.values()];
 }
-
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Lines that the commit adds or removes are lines that the session's edits added or removed. */
 export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<string>): Lead[] {

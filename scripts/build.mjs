@@ -1,0 +1,41 @@
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { typeOperations } from './type-operations.mjs';
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+await typeOperations('src/cli');
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: {
+    receipts: 'src/cli/main.ts',
+    'embedded-worker': 'src/store/drivers/embedded-worker.ts',
+    'reader-worker': 'src/ingest/tasks.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  // A command that finds a running server then never loads the server's code.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  minifyWhitespace: !process.env.READABLE,
+  // These load native code, WebAssembly or threads from their own folders, or are too large to parse at each start.
+  external: [
+    '@electric-sql/pglite',
+    '@graphql-yoga/render-graphiql',
+    '@parcel/watcher',
+    'fs-native-extensions',
+    'node-sqlite3-wasm',
+    'tinypool',
+  ],
+  define: { VERSION: JSON.stringify(version) },
+  banner: {
+    js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url),__filename=import.meta.filename;",
+  },
+  logLevel: 'warning',
+});
+chmodSync('dist/receipts.js', 0o755);

@@ -1,0 +1,23 @@
+import './mutations/correction.ts';
+import './mutations/grade.ts';
+import './mutations/session.ts';
+import './mutations/source.ts';
+import './mutations/token.ts';
+import './types/arms.ts';
+import './types/attribution.ts';
+import './types/audit.ts';
+import './types/blame.ts';
+import './types/breakdown.ts';
+import './types/commit.ts';
+import './types/conversation.ts';
+import './types/deliverables.ts';
+import './types/file.ts';
+import './types/ingestion.ts';
+import './types/pull-request.ts';
+import './types/repository.ts';
+import './types/reward.ts';
+import './types/session.ts';
+import './types/vitals.ts';
+import { builder } from './builder.ts';
+
+export const schema = builder.toSchema();

@@ -1,0 +1,69 @@
+import { registerSources } from '../ingest/sync.ts';
+import type { KnownSource } from '../model/batch.ts';
+import { UserError } from '../model/errors.ts';
+import type { SessionRecord } from '../model/facts.ts';
+import { isWithin, portablePath } from '../model/paths.ts';
+import { isSound } from '../model/sessions.ts';
+import { DAY } from '../model/time.ts';
+import { Rank } from '../readers/records/read.ts';
+import { parseRecord } from '../readers/records/record.ts';
+import { bindingsNamed, loadBindings } from '../store/derived/bindings.ts';
+import { rowsWhere } from '../store/sql.ts';
+import { records } from '../store/tables/facts.ts';
+import type { Service } from './service.ts';
+
+function recordOf(entry: Record<string, unknown>): SessionRecord {
+  const { record, complaints } = parseRecord(entry, Rank.SUBMITTED);
+  if (!record || complaints.length) throw new UserError(`The record is not valid: ${complaints.join('; ')}.`);
+  return record;
+}
+
+/** A record's time is part of its identity. One without a time ends now, unless it repeats one of the last day. */
+async function timed({ store }: Service, entry: Record<string, unknown>): Promise<SessionRecord> {
+  const record = recordOf(entry);
+  if (record.endedAt !== null) return record;
+  const namesakes = await bindingsNamed(store.db, [record.key.toLowerCase()]);
+  const stored = await rowsWhere(
+    store.db,
+    records,
+    records.id,
+    namesakes.map(({ id }) => id),
+  );
+  const earlier = stored.find(
+    ({ key, endedAt, trajectoryPath }) =>
+      key === record.key &&
+      Date.now() - (endedAt ?? 0) < DAY &&
+      (record.trajectoryPath ?? trajectoryPath) === trajectoryPath,
+  );
+  return recordOf({ ...(earlier ? JSON.parse(earlier.raw) : { timestamp: new Date().toISOString() }), ...entry });
+}
+
+/** A pointer only narrows what is read of a source. It never adds one. */
+function pointedAt({ trajectoryPath }: SessionRecord, { kind, path }: KnownSource): boolean | string[] {
+  if (kind !== 'trajectories') return true;
+  const pointer = portablePath(trajectoryPath ?? '');
+  // Subagents' files are in a folder beside their parent's.
+  return isWithin(portablePath(path), pointer) && [pointer, pointer.replace(/\.jsonl$/, '')];
+}
+
+/** Stores a launcher's record, reads its session's trajectory and commits up to now, and returns the session's id. */
+export async function finishSession(service: Service, entry: Record<string, unknown>): Promise<string> {
+  const { store, syncer } = service;
+  const { sink } = syncer;
+  const record = await store.exclusively('finish', async () => {
+    const submitted = await timed(service, entry);
+    await registerSources(sink, service.config.sources);
+    // The trajectory first, so that the feed never says that the session has none.
+    await syncer.sync({ select: (source) => (submitted.trajectoryPath ? pointedAt(submitted, source) : true) });
+    await sink.apply([{ records: [submitted] }]);
+    await sink.settle(false);
+    return submitted;
+  });
+  const [binding] = await loadBindings(store.db, [record.id]);
+  if (!binding) throw new UserError(`Session ${record.key} has been forgotten, so its record is refused.`);
+  if (record.trajectoryPath && (!isSound(binding.kind) || binding.overruled)) {
+    await syncer.sync();
+    await sink.settle(false);
+  }
+  return record.id;
+}
