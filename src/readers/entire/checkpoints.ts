@@ -27,6 +27,7 @@ export interface TranscriptPart {
 
 /** A session's transcript, as far as it went at a checkpoint. */
 export interface Snapshot extends CheckpointLink {
+  /** Empty if the clone lacks any of them. The link holds all the same. */
   parts: TranscriptPart[];
 }
 
@@ -80,7 +81,7 @@ async function openFolders(folder: string, sessionFolders: SessionFolder[], find
     changedEntries(folder, sessionFolders),
     missingObjects(folder, trees),
   ]);
-  const whole = sessionFolders.flatMap((sessionFolder, index) => {
+  const named = sessionFolders.flatMap((sessionFolder, index) => {
     const files = listings[index]?.filter(({ isTree }) => !isTree) ?? [];
     const metadata = files.find(({ path }) => path === 'metadata.json')?.oid;
     const parts = files.filter(({ path }) => TRANSCRIPT_PART.test(path)).sort(ascending(({ path }) => path));
@@ -88,14 +89,14 @@ async function openFolders(folder: string, sessionFolders: SessionFolder[], find
     const oids = parts.map(({ oid }) => oid);
     if (![metadata, ...oids].some((oid) => missing.has(oid))) return [{ ...sessionFolder, metadata, oids }];
     findings.incomplete.push(sessionFolder);
-    return [];
+    return missing.has(metadata) ? [] : [{ ...sessionFolder, metadata, oids: [] }];
   });
-  const sizes = await sizesOf(folder, distinct(whole.flatMap(({ metadata, oids }) => [metadata, ...oids])));
-  const small = distinct(whole.map(({ metadata }) => metadata)).filter(
+  const sizes = await sizesOf(folder, distinct(named.flatMap(({ metadata, oids }) => [metadata, ...oids])));
+  const small = distinct(named.map(({ metadata }) => metadata)).filter(
     (oid) => (sizes.get(oid) ?? 0) <= MAX_METADATA_BYTES,
   );
   const texts = await blobTexts(folder, small);
-  for (const { checkpoint, metadata, oids } of whole) {
+  for (const { checkpoint, metadata, oids } of named) {
     const sessionKey = redact(stringOf(parseObject(texts[small.indexOf(metadata)])?.session_id) ?? '');
     const parts = oids.map((oid) => ({ oid, size: sizes.get(oid) ?? 0 }));
     if (SESSION_KEY.test(sessionKey)) findings.snapshots.push({ checkpoint, sessionKey, parts });

@@ -112,9 +112,9 @@ export async function readSnapshots(
   snapshots: Snapshot[],
   reader: TranscriptReader,
 ): Promise<{ links: CheckpointLink[]; problems: Problem[] }> {
-  const links: CheckpointLink[] = [];
+  const links = snapshots.filter(({ parts }) => !parts.length).flatMap((snapshot) => linksOf(snapshot, []));
   const problems: Problem[] = [];
-  let unread = snapshots.toSorted(ascending((snapshot) => -sizeOf(snapshot)));
+  let unread = snapshots.filter(({ parts }) => parts.length).sort(ascending((snapshot) => -sizeOf(snapshot)));
   const scratch = await mkdtemp(join(tmpdir(), 'receipts-')).catch(explainNoCopy);
   try {
     for (let longest = unread.shift(); longest; longest = unread.shift()) {
