@@ -16,6 +16,9 @@ export function resolvePath(folder: string | undefined, path: string): string {
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** As the file name of an edit: a sweep over files of that folder, at any depth, which the transcript does not name. */
+export const ANY_FILE = '*';
+
 export const isWithin = (folder: string, path: string): boolean =>
   path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
 

@@ -36,6 +36,15 @@ for (const code of [...UNITS.subarray(0, 128), BYTE_ORDER_MARK]) {
 /** Moves a fingerprint from one seed to another when given both, XOR-ed: masking is its own inverse. */
 export const mask = (fingerprint: Fingerprint, seed: number): Fingerprint => (fingerprint ^ (seed << 2)) & 0x7fffffff;
 
+/** However long it is, everyone writes the first kind alike, and whoever uses a module writes the second. */
+const BOILERPLATE =
+  /^[\s#*/<!;-]{0,12}(?:(SPDX-|Copyright |Licensed under |usr\/bin\/env |from __future__ |if __name__ |package \w)|import |from [\w.]+ import |include [<"]|using [A-Z]|use \w+::)/;
+
+function ceilingOf(line: string): number {
+  const match = BOILERPLATE.exec(line);
+  return match ? (match[1] ? Distinction.COMMON : Distinction.ORDINARY) : Distinction.RARE;
+}
+
 /** Ignores white space, line endings, commas, semicolons and the style of quotes. */
 export function fingerprintLine(line: string, seed: number): Fingerprint {
   const units = UNITS;
@@ -48,7 +57,7 @@ export function fingerprintLine(line: string, seed: number): Fingerprint {
     letters += weights[code] as number;
     hash = Math.imul(hash ^ (units[code] as number), factors[code] as number);
   }
-  const distinction = letters < 2 ? 0 : letters < 14 ? 1 : letters < 26 ? 2 : 3;
+  const distinction = letters < 2 ? 0 : letters < 14 ? 1 : Math.min(letters < 26 ? 2 : 3, ceilingOf(line));
   return mask(((hash ^ (hash >>> 15)) << 2) | distinction, seed);
 }
 

@@ -55,6 +55,8 @@ export interface Case {
   /** When the edits that it may hold were made. */
   lookback: Period[];
   editsTo(path: string): FileEdits;
+  /** Substitutions over unnamed files, made shortly before it, that some line of it shows. */
+  sweeps: RootedEdit[];
   /** Earlier commits to a path, oldest first, other than its sources. */
   landings(path: string): Landing[];
   /** Commits that it is another form of, or a squash of. */

@@ -50,6 +50,7 @@ class LineMatcher {
   constructor(
     private readonly file: CommitFile,
     private readonly writers: Writers,
+    private readonly sweeps: RootedEdit[],
     committedIn: string[],
   ) {
     // Parallel attempts at one task share lines. The folder where the commit was made wins, then the one that explains most.
@@ -74,6 +75,7 @@ class LineMatcher {
       added[index] = this.take('added', line) ?? this.takeSwap(index) ?? this.carry(line);
     }
     this.followNeighbours(added);
+    this.weighReplacements(added);
     const kind = file.status === 'deleted' ? 'delete' : file.status === 'renamed' ? 'move' : undefined;
     const whole = kind && writers.pending(kind).at(-1);
     const rewrite = writers
@@ -103,8 +105,24 @@ class LineMatcher {
 
   private takeSwap(index: number): LineMatch | undefined {
     const swap = this.file.swaps[index];
-    const match = swap ? this.take('swaps', swap) : undefined;
+    if (!swap) return undefined;
+    const sweep = this.sweeps.findLast(({ swaps }) => swaps.includes(swap));
+    const match = this.take('swaps', swap) ?? (sweep && { edit: sweep, weight: addedWeight(swap) });
     return match && { ...match, swapped: true };
+  }
+
+  /** A short line says more where its edit also replaced the very line that the commit replaces. */
+  private weighReplacements(added: (LineMatch | undefined)[]): void {
+    for (const [index, swap] of this.file.swaps.entries()) {
+      const match = added[index];
+      if (
+        match?.weight &&
+        swap &&
+        this.writers.of('swaps', swap).every(({ edit }) => edit === match.edit) &&
+        match.edit.swaps.includes(swap)
+      )
+        match.weight = Math.max(match.weight, addedWeight(swap));
+    }
   }
 
   private carry(line: Fingerprint): LineMatch | undefined {
@@ -156,9 +174,10 @@ class LineMatcher {
 
 /** Matches each file of a commit with the eligible edits. `committedIn` is where its commit command ran, if known. */
 export function matchLines(subject: Case, eligible: (edit: RootedEdit) => boolean, committedIn: string[]): FileMatch[] {
+  const sweeps = subject.sweeps.filter(eligible);
   return subject.commit.files.map((file) =>
-    subject.editsTo(file.path).all.length
-      ? new LineMatcher(file, new Writers(subject, file, eligible), committedIn).match()
+    subject.editsTo(file.path).all.length || (sweeps.length && file.swaps.length)
+      ? new LineMatcher(file, new Writers(subject, file, eligible), sweeps, committedIn).match()
       : { file, added: [], removed: [], unseen: [] },
   );
 }

@@ -1,8 +1,11 @@
-import { entryOf } from '../../model/collections.ts';
+import { entryOf, sumOf } from '../../model/collections.ts';
 import { isWithin } from '../../model/paths.ts';
+import { HOUR, holds } from '../../model/time.ts';
 import { Distinction, distinctionOf } from '../../privacy/fingerprint.ts';
 import { Strength, type Tie } from '../places.ts';
 import { type Case, isInTime, type Lead, type RootedEdit } from './case.ts';
+import type { Side } from './file-edits.ts';
+import { CLOCK_SLACK } from './limits.ts';
 import { addedWeight } from './lines.ts';
 
 export type Sighting = Tie & { sha: string };
@@ -13,11 +16,40 @@ const SUBSTANTIAL = 6;
 /** Less will do where it is nearly all of a commit. */
 const WHOLE_COMMIT = { weight: 3, part: 0.9 };
 
+/** A smaller change must be the folder's to the letter, and this fresh. */
+const JUST_BEFORE = HOUR;
+
+/** Whether edits in a folder had just made every replacement of the commit, which makes no other change. */
+function madeExactly({ commit, editsTo }: Case, folder: string): boolean {
+  const fresh = { from: commit.authoredAt - JUST_BEFORE, to: commit.authoredAt + CLOCK_SLACK };
+  const shown = (path: string, side: Side) => (line: number) =>
+    !distinctionOf(line) ||
+    editsTo(path)
+      .having(side, line)
+      .some(({ edit }) => edit.root === folder && holds(fresh, edit.at));
+  return (
+    commit.files.some(({ swaps }) => swaps.some((swap) => distinctionOf(swap) > Distinction.COMMON)) &&
+    commit.files.every(
+      ({ path, added, removed }) => added.every(shown(path, 'added')) && removed.every(shown(path, 'removed')),
+    )
+  );
+}
+
+const SWEPT_LINES = 10;
+
+/** Whether substitutions over a folder's files account for nearly all of a commit's lines, and for many. */
+function sweptAll({ commit, sweeps }: Case, folder: string): boolean {
+  const made = new Set(sweeps.filter(({ root }) => root === folder).flatMap(({ swaps }) => swaps));
+  const swept = made.size && sumOf(commit.files, ({ swaps }) => swaps.filter((swap) => made.has(swap)).length);
+  return swept >= SWEPT_LINES && swept >= WHOLE_COMMIT.part * sumOf(commit.files, ({ added }) => added.length);
+}
+
 /**
  * What a commit shows of the folders whose edits touch its lines. It depends on no tie, so ties come out the same
  * in any order. `makers` are the leads from commands.
  */
-export function sightingsOf({ commit, editsTo, lookback, places }: Case, makers: Lead[]): Sighting[] {
+export function sightingsOf(subject: Case, makers: Lead[]): Sighting[] {
+  const { commit, editsTo, lookback, places } = subject;
   const seen = new Map<string, { weight: number; actors: Set<string> }>();
   const see = (edits: RootedEdit[], weight: number): void => {
     const counted = new Set<string>();
@@ -29,6 +61,7 @@ export function sightingsOf({ commit, editsTo, lookback, places }: Case, makers:
       counted.add(edit.root);
     }
   };
+  see(subject.sweeps, 0);
   let total = 0;
   for (const file of commit.files) {
     const edits = editsTo(file.path);
@@ -51,7 +84,11 @@ export function sightingsOf({ commit, editsTo, lookback, places }: Case, makers:
   return [...seen].flatMap(([folder, { weight, actors }]) => {
     const committedThere = makers.some(({ actor, cwd }) => actors.has(actor.id) && cwd && isWithin(folder, cwd));
     const substantial = weight >= SUBSTANTIAL || (weight >= WHOLE_COMMIT.weight && weight >= WHOLE_COMMIT.part * total);
-    const strength = committedThere ? Strength.COMMAND : substantial ? Strength.CONTENT : Strength.NONE;
+    const strength = committedThere
+      ? Strength.COMMAND
+      : substantial || madeExactly(subject, folder) || sweptAll(subject, folder)
+        ? Strength.CONTENT
+        : Strength.NONE;
     const known = places.checkoutOver(folder);
     return commit.repositoryIds
       .filter((id) => known?.path !== folder || !known.ids.includes(id))

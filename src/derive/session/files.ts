@@ -1,5 +1,6 @@
 import { type Attribution, isCredit, Level } from '../../model/attribution.ts';
 import { entryOf } from '../../model/collections.ts';
+import { ANY_FILE, fileName } from '../../model/paths.ts';
 import { type Instant, isoSeconds } from '../../model/time.ts';
 import { type Acted, callOf } from '../attribution/case.ts';
 import { CONFIDENCE } from '../attribution/confidence.ts';
@@ -61,7 +62,7 @@ export function fileEdgesOf({ edits, edges, places }: Dossier): FileEdge[] {
   };
   for (const edit of edits) {
     const place = edit.status === 'failed' ? undefined : places.locate(edit.path, edit.actor.origin);
-    if (place?.path && !place.path.startsWith('.git/'))
+    if (place?.path && !place.path.startsWith('.git/') && fileName(place.path) !== ANY_FILE)
       link(place.repositoryId, place.path, edit.at, attributionOf(edit));
   }
   for (const edge of edges.filter(({ counted }) => counted)) {

@@ -8,6 +8,7 @@ import { type CommandRow, commandsOf, editNotesOf, movesFrom } from '../../store
 import { checkpointsBy, correctionsBy, edgeEnds } from '../../store/derived/attributions.ts';
 import { loadRecords } from '../../store/derived/bindings.ts';
 import { commitsChanging, commitsKeyed, headsIn, headsOf } from '../../store/derived/commits.ts';
+import { sweptPeriods } from './sweeps.ts';
 
 // Which commits a fact can bear on. These mirror how `cases.ts` gathers the facts for a commit, and may only err
 // towards too many: a commit that is missed here would keep edges that a rebuild would not give it.
@@ -30,7 +31,11 @@ export async function commitsAffectedByTrajectories(db: Database, ids: string[])
   const edits = await editNotesOf(db, ids);
   const moves = await movesFrom(db, distinct(edits.map(({ path }) => path)));
   const paths = [...edits, ...moves].map(({ path, at }) => ({ ...lookingBackTo(at), key: path }));
-  return [...(await commitsChanging(db, paths)), ...(await commitsAffectedByCommands(db, await commandsOf(db, ids)))];
+  return [
+    ...(await commitsChanging(db, paths)),
+    ...shasOf(await headsIn(db, sweptPeriods(edits))),
+    ...(await commitsAffectedByCommands(db, await commandsOf(db, ids))),
+  ];
 }
 
 /** `bindings` holds the sessions both as they were and as they are. */

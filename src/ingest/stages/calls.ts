@@ -19,7 +19,7 @@ import { pathPeriods } from './kin.ts';
 
 // The tool calls that may bear on a batch of commits.
 
-async function loadOwnership(db: Database, actions: { trajectoryId: string }[]): Promise<Ownership> {
+export async function loadOwnership(db: Database, actions: { trajectoryId: string }[]): Promise<Ownership> {
   const ids = distinct(actions.map(({ trajectoryId }) => trajectoryId));
   return ids.length
     ? new Ownership(await bindingsOfTrajectories(db, ids), await originsOf(db, ids))

@@ -8,6 +8,7 @@ import type { Database } from '../../store/database.ts';
 import { loadCommands, loadEdits } from './calls.ts';
 import { type Kin, pathPeriods } from './kin.ts';
 import { loadLandings } from './landings.ts';
+import { loadSweeps } from './sweeps.ts';
 import { loadWitnesses } from './witnesses.ts';
 
 export interface Cases {
@@ -30,6 +31,7 @@ export async function loadCases(tx: Database, batch: PlacedCommit[], kin: Kin): 
   );
   const commands = await loadCommands(tx, batch);
   const edits = await loadEdits(tx, lookbacks);
+  const sweeps = await loadSweeps(tx, batch);
   const edited = [...lookbacks].flatMap(([commit, periods]) =>
     pathPeriods(
       commit.files.map(({ path }) => path).filter((path) => edits.to(commit, path).all.length),
@@ -43,7 +45,7 @@ export async function loadCases(tx: Database, batch: PlacedCommit[], kin: Kin): 
     inherited.map(({ source }) => source),
   );
   return {
-    folders: [...edits.roots, ...commands.all.map(({ cwd }) => cwd), ...witnesses.projects],
+    folders: [...edits.roots, ...sweeps.roots, ...commands.all.map(({ cwd }) => cwd), ...witnesses.projects],
     caseOf(commit, places, edgesOf) {
       const sources = sourcesOf(commit).map((source) => ({ ...source, edges: edgesOf(source.commit.sha) }));
       const lookback = lookbacks.get(commit) ?? [];
@@ -59,6 +61,7 @@ export async function loadCases(tx: Database, batch: PlacedCommit[], kin: Kin): 
         commands: commands.about(commit),
         commitsNear: commands.commitsNear,
         editsTo: (path) => edits.to(commit, path),
+        sweeps: sweeps.before(commit),
         landings: (path) => landings(commit, path, lookback, sourceShas),
         ...witnesses.about(commit, forms),
       };

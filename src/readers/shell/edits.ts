@@ -1,8 +1,9 @@
-import { fileName, resolvePath } from '../../model/paths.ts';
+import { ANY_FILE, fileName, resolvePath } from '../../model/paths.ts';
 import { parseApplyPatch } from '../harnesses/apply-patch.ts';
 import type { RawEdit } from '../trajectories/harness.ts';
 import { inlineScriptEdits, WRITES_A_FILE } from './inline-scripts.ts';
 import { optionsOf } from './options.ts';
+import { CHANGES_PACKAGES, packageEdits } from './packages.ts';
 import { type Invocation, isKnown } from './script.ts';
 
 /** `s/old/new/`, with any delimiter. */
@@ -20,6 +21,7 @@ const WRITER = /\b(?:apply_patch|mv|cp|rm|tee)\b|>(?!&\d| ?\/dev\/)/;
 export const mayEdit = (script: string): boolean =>
   WRITER.test(script) ||
   WRITES_A_FILE.test(script) ||
+  CHANGES_PACKAGES.test(script) ||
   (/\b(?:g?sed|perl)\b/.test(script) && HAS_IN_PLACE_FLAG.test(script));
 
 const literal = (pattern: string): string =>
@@ -35,9 +37,11 @@ function inPlaceEdits({ program, args }: Invocation): RawEdit[] {
   const rest = args.filter((arg) => arg !== '' && !/^(?:-i\.|--in-place)/.test(arg));
   const options = optionsOf(rest, ['e', 'expression']);
   const given = options.values('e', 'expression');
-  const [scripts, files] = given.length
+  const [scripts, operands] = given.length
     ? [given, options.operands]
     : [options.operands.slice(0, 1), options.operands.slice(1)];
+  const named = operands.filter((path) => isKnown(path) && !/[*?]|^\{\}$/.test(path));
+  const files = named.length && named.length === operands.length ? named : [...named, ANY_FILE];
   const found = scripts.flatMap((script) => [...script.matchAll(SUBSTITUTION)]);
   const swaps = found.length * files.length > MAX_SUBSTITUTIONS ? [] : found;
   if (program === 'perl' && !given.length) return [];
@@ -68,14 +72,24 @@ function moves(args: string[]): RawEdit[] {
   });
 }
 
+const isStreamEditor = (program: string): boolean => program === 'sed' || program === 'gsed' || program === 'perl';
+
+/** `xargs sed -i` and `find -exec sed -i`, whose files only running them would name. */
+function sweepingEdits(invocation: Invocation): RawEdit[] {
+  const [program, ...args] = invocation.args.slice(invocation.args.findIndex(isStreamEditor));
+  const own = args.filter((arg) => arg !== '+' && arg !== ';');
+  return program && isStreamEditor(program) ? inPlaceEdits({ ...invocation, program, args: own }) : [];
+}
+
 function programEdits(invocation: Invocation): RawEdit[] {
   const { program, args, stdin } = invocation;
-  if (program === 'sed' || program === 'gsed' || program === 'perl') return inPlaceEdits(invocation);
+  if (isStreamEditor(program)) return inPlaceEdits(invocation);
+  if (program === 'xargs' || program === 'find') return sweepingEdits(invocation);
   if (program === 'apply_patch') return parseApplyPatch(stdin ?? args[0] ?? '');
   if (program === 'mv' || program === 'cp') return moves(args);
   if (program === 'rm')
     return args.includes('--cached') ? [] : optionsOf(args).operands.map((path) => ({ kind: 'delete', path }));
-  return inlineScriptEdits(invocation);
+  return [...packageEdits(invocation), ...inlineScriptEdits(invocation)];
 }
 
 function redirectEdits({ program, args, stdout, writes }: Invocation): RawEdit[] {

@@ -2,8 +2,10 @@ import { Level } from '../../../model/attribution.ts';
 import { entryOf, leastBy, sumOf } from '../../../model/collections.ts';
 import { plural } from '../../../model/text.ts';
 import { DAY, isoSeconds } from '../../../model/time.ts';
+import { countEach, takeOne } from '../../../privacy/fingerprint.ts';
 import { type Case, callOf, type Lead, type RootedEdit } from '../case.ts';
 import { CONFIDENCE } from '../confidence.ts';
+import { EDIT_PATH_MARGIN } from '../limits.ts';
 import { addedWeight, type FileMatch, removedWeight } from '../lines.ts';
 
 interface Tally {
@@ -52,14 +54,30 @@ function tallies({ commit }: Case, matches: FileMatch[]): Tally[] {
   return [...byActor.values()];
 }
 
+/** What there is to explain in a file. A line that it only moves or reformats is nobody's writing. */
+function weightOf({ file, added, removed, whole }: FileMatch): { matched: number; unmatched: number } {
+  const weight = {
+    matched: whole ? WHOLE_FILE_WEIGHT : 0,
+    unmatched: !whole && file.status === 'renamed' ? WHOLE_FILE_WEIGHT : 0,
+  };
+  const weigh = (lines: number[], found: FileMatch['added'], others: number[], own: (line: number) => number): void => {
+    const opposite = countEach(others);
+    for (const [index, line] of lines.entries()) {
+      const [match, moved] = [found[index], takeOne(opposite, line)];
+      if (match && !match.carried) weight.matched += match.swapped ? match.weight : Math.max(match.weight, own(line));
+      else if (!moved) weight.unmatched += own(line);
+    }
+  };
+  weigh(file.added, added, file.removed, addedWeight);
+  weigh(file.removed, removed, file.added, removedWeight);
+  return weight;
+}
+
 /** Lines that the commit adds or removes are lines that the session's edits added or removed. */
 export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<string>): Lead[] {
   const found = tallies(subject, matches);
   if (!found.length) return [];
-  const total = sumOf(matches, ({ file, whole }) => {
-    const moved = whole || file.status === 'renamed' ? WHOLE_FILE_WEIGHT : 0;
-    return sumOf(file.added, addedWeight) + sumOf(file.removed, removedWeight) + moved;
-  });
+  const weights = matches.map((match) => ({ match, weight: weightOf(match) }));
   return found.flatMap(({ weight, added, removed, files, edits }): Lead[] => {
     const [edit] =
       leastBy(
@@ -68,6 +86,11 @@ export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<s
         ([{ at }]) => at,
       ) ?? [];
     if (!edit) return [];
+    // Of a file that its command changed too, the lines that no edit shows may be its own as well.
+    const commanded = ({ file, unseen }: FileMatch): boolean =>
+      files.has(file.path) &&
+      unseen.some(({ actor, at }) => actor.id === edit.actor.id && subject.commit.authoredAt - at <= EDIT_PATH_MARGIN);
+    const total = sumOf(weights, ({ match, weight }) => weight.matched + (commanded(match) ? 0 : weight.unmatched));
     const meets = (bar: { weight: number; part: number }): boolean =>
       weight >= bar.weight && weight >= bar.part * total;
     // The session that made the commit needs no more proof that its own edits are in it.
