@@ -4,7 +4,7 @@ import { typeOperations } from './type-operations.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-await typeOperations('src/cli');
+await Promise.all(['src/cli', 'src/web'].map(typeOperations));
 
 rmSync('dist', { recursive: true, force: true });
 await build({
@@ -39,3 +39,21 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/receipts.js', 0o755);
+
+// The server serves this one folder, by exact file names.
+await build({
+  entryPoints: [
+    { in: 'src/web/main.tsx', out: 'page' },
+    { in: 'src/web/styles/page.css', out: 'page' },
+    { in: 'src/web/index.html', out: 'index' },
+    { in: 'src/web/icon.svg', out: 'icon' },
+  ],
+  outdir: 'dist/web',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  target: 'es2023',
+  minify: !process.env.READABLE,
+  logLevel: 'warning',
+});
