@@ -1,4 +1,4 @@
-import { leastBy } from '../../model/collections.ts';
+import { entryOf } from '../../model/collections.ts';
 import type { CommitFile } from '../../model/facts.ts';
 import { isWithin } from '../../model/paths.ts';
 import { Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
@@ -45,22 +45,28 @@ export function lineNumbersOf({ runs }: CommitFile): number[] {
 
 class LineMatcher {
   private readonly taken = new Map<Occurrence, number>();
+  private readonly numbers: number[];
   private readonly rootScores = new Map<string, number>();
 
   constructor(
     private readonly file: CommitFile,
     private readonly writers: Writers,
     private readonly sweeps: RootedEdit[],
-    committedIn: string[],
+    private readonly committedIn: string[],
   ) {
-    // Parallel attempts at one task share lines. The folder where the commit was made wins, then the one that explains most.
-    for (const line of file.added) {
-      if (!distinctionOf(line)) continue;
-      for (const root of new Set(writers.of('added', line).map(({ edit }) => edit.root))) {
-        const bonus = committedIn.some((cwd) => isWithin(root, cwd)) ? file.added.length * (1 + root.length) : 0;
-        this.rootScores.set(root, (this.rootScores.get(root) ?? bonus) + 1);
-      }
-    }
+    this.numbers = lineNumbersOf(file);
+  }
+
+  /** Parallel attempts at one task share lines. The folder where the commit was made wins, then the one that explains most. */
+  private scoreOf(root: string): number {
+    return entryOf(this.rootScores, root, () => {
+      const { file, writers, committedIn } = this;
+      const explained = file.added.filter(
+        (line) => distinctionOf(line) && writers.of('added', line).some(({ edit }) => edit.root === root),
+      );
+      const committed = explained.length > 0 && committedIn.some((cwd) => isWithin(root, cwd));
+      return explained.length + (committed ? file.added.length * (1 + root.length) : 0);
+    });
   }
 
   match(): FileMatch {
@@ -95,11 +101,15 @@ class LineMatcher {
   private take(side: Side, line: Fingerprint): LineMatch | undefined {
     const candidates = this.writers.of(side, line);
     if (!candidates.length) return undefined;
-    const spare = candidates.filter((one) => side === 'swaps' || (this.taken.get(one) ?? 0) < one.copies).reverse();
-    const chosen = leastBy(spare, ({ edit }) => -(this.rootScores.get(edit.root) ?? 0));
+    let chosen: Occurrence | undefined;
+    for (const one of candidates) {
+      if (side !== 'swaps' && (this.taken.get(one) ?? 0) >= one.copies) continue;
+      const { root } = one.edit;
+      if (!chosen || root === chosen.edit.root || this.scoreOf(root) >= this.scoreOf(chosen.edit.root)) chosen = one;
+    }
     if (!chosen) return undefined;
     this.taken.set(chosen, (this.taken.get(chosen) ?? 0) + 1);
-    const rivals = new Set(candidates.map(({ edit }) => edit.actor.id)).size;
+    const rivals = candidates.length > 1 ? new Set(candidates.map(({ edit }) => edit.actor.id)).size : 1;
     return { edit: chosen.edit, weight: (side === 'removed' ? removedWeight(line) : addedWeight(line)) / rivals };
   }
 
@@ -132,14 +142,16 @@ class LineMatcher {
 
   /** A blank, a brace or a common line proves nothing, and goes with the edit that wrote the line next to it. */
   private followNeighbours(added: (LineMatch | undefined)[]): void {
-    const { file, writers } = this;
-    const numbers = lineNumbersOf(file);
+    const { file, writers, numbers } = this;
+    if (!added.some(Boolean)) return;
     const adjacent = (index: number, step: number): boolean => numbers[index + step] === (numbers[index] ?? 0) + step;
     const sweep = (step: number, lenient: boolean): void => {
       for (let index = step > 0 ? 0 : added.length - 1; index >= 0 && index < added.length; index += step) {
+        if (added[index]) continue;
         const line = file.added[index] ?? 0;
-        const neighbour = added[index - step];
-        if (added[index] || !neighbour || !adjacent(index, -step) || distinctionOf(line) > Distinction.COMMON) continue;
+        // Reading past either end of an array would make the whole loop slow.
+        const neighbour = index === (step > 0 ? 0 : added.length - 1) ? undefined : added[index - step];
+        if (!neighbour || !adjacent(index, -step) || distinctionOf(line) > Distinction.COMMON) continue;
         const beyond = adjacent(index, step) ? added[index + step]?.edit.actor.id : neighbour.edit.actor.id;
         const follows = distinctionOf(line)
           ? writers.of('added', line).some(({ edit }) => edit === neighbour.edit)

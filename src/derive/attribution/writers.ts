@@ -34,14 +34,16 @@ export class Writers {
 
   /** Oldest first. Edits from before the author date rule out those that only an amend could have taken in. */
   of(side: Side, line: Fingerprint): Occurrence[] {
-    return entryOf(this.found[side], line, () => {
-      const unspent = this.edits
-        .having(side, line)
-        .filter((one) => this.inTime(one.edit) && !this.isSpent(side, line, one));
-      const timely = unspent.filter(({ edit }) => !this.isLate(edit));
-      const candidates = timely.length ? timely : unspent;
-      return side === 'added' ? candidates.filter((one) => !this.repeats(line, one, candidates)) : candidates;
-    });
+    const having = this.edits.having(side, line);
+    if (!having.length) return having;
+    const known = this.found[side].get(line);
+    if (known) return known;
+    const unspent = having.filter((one) => this.inTime(one.edit) && !this.isSpent(side, line, one));
+    const timely = unspent.length > 1 ? unspent.filter(({ edit }) => !this.isLate(edit)) : unspent;
+    const candidates = timely.length ? timely : unspent;
+    const found = side === 'added' ? candidates.filter((one) => !this.repeats(line, one, candidates)) : candidates;
+    this.found[side].set(line, found);
+    return found;
   }
 
   /** For a line that the commit only reformats or moves: the edit that wrote it for an earlier commit. */
