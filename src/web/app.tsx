@@ -23,7 +23,7 @@ function Notices({ store: { ingestion }, withheld }: { store: StoreQuery; withhe
       {withheld && (
         <Notice>
           This token lacks the TRANSCRIPTS scope, so prompts and the text of tool calls are hidden. To see them, sign
-          out and use a token that has it: see <code>receipts token create --help</code>.
+          out and use a token that has it: <code>receipts token create NAME --scope transcripts</code>.
         </Notice>
       )}
       {ingestion.pending > 0 && <Notice>An ingest is under way, so some figures will still change.</Notice>}

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { fileHref, useParams } from '../address.ts';
 import { useAnswer, useListing } from '../api.ts';
 import { moment } from '../format.ts';
@@ -43,18 +44,24 @@ const Uncommitted = ({ file }: Props): VNode => (
 
 function File({ file }: Props): VNode {
   const { rev = 'HEAD' } = useParams();
+  const history = useRef<HTMLDivElement>(null);
   const version = { path: file.path, repository: file.repository.id, rev };
   return (
     <>
       <Heading title={file.path} note={`In ${file.repository.name}, as of ${rev}`}>
         <Filters>
           <Field label="Revision" name="rev" example="HEAD" />
+          <button type="button" onClick={() => history.current?.scrollIntoView()}>
+            History ↓
+          </button>
         </Filters>
       </Heading>
       <Loaded request={useAnswer(BlameDocument, version)} advice="The file's history is below.">
         {(data) => <Blame file={version} ranges={data.file?.blame ?? []} />}
       </Loaded>
-      <History file={file} />
+      <div ref={history}>
+        <History file={file} />
+      </div>
       {file.uncommitted.edges.length > 0 && <Uncommitted file={file} />}
     </>
   );

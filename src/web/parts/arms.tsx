@@ -45,7 +45,7 @@ export function ArmsCard({ filter }: { filter: SessionFilter }): VNode {
   return (
     <Card
       title="Arms"
-      note="Reward by configuration. Where intervals overlap, the order is not settled."
+      note="Reward by configuration. Overlap leaves the order open."
       tools={<Choice label="Group by" name="arms" options={GROUPINGS} />}
     >
       <Loaded request={useAnswer(ArmsDocument, { by: attribute || ['HARNESS', 'MODEL'], filter })}>

@@ -38,9 +38,11 @@ function labelOf({ session, fallback }: Range): string {
 
 function Lines({ range, hue, chosen }: { range: Range; hue?: number; chosen?: number }): VNode {
   const { startLine, lines, commit, session } = range;
+  // Made once, since a file can have many thousands of lines.
+  const href = `${hrefWith({ line: null })}&line=`;
   return (
     <div class={session ? 'range written' : 'range'} style={{ '--hue': hue }}>
-      <a class="origin" href={hrefWith({ line: startLine })} title={commit.subject}>
+      <a class="origin" href={`${href}${startLine}`} title={commit.subject}>
         <b>{labelOf(range)}</b> {shortSha(commit.sha)}
       </a>
       <div>
@@ -48,7 +50,7 @@ function Lines({ range, hue, chosen }: { range: Range; hue?: number; chosen?: nu
           <a
             key={offset}
             class="line"
-            href={hrefWith({ line: startLine + offset })}
+            href={`${href}${startLine + offset}`}
             data-line={startLine + offset}
             aria-current={startLine + offset === chosen ? 'location' : undefined}
             tabIndex={-1}
@@ -103,6 +105,11 @@ export function Blame({ file, ranges }: { file: FileVersion; ranges: Range[] }):
     <div class="with-aside blamed">
       <section class="card blame" aria-label="Blame" ref={listing}>
         {!ranges[0]?.lines && <p class="notice">The text is hidden: it needs the GRADE or TRANSCRIPTS scope.</p>}
+        <div class="range legend">
+          <span class="origin">
+            <b>Session</b> Commit
+          </span>
+        </div>
         {ranges.map((range) => (
           <Lines key={range.startLine} range={range} hue={hueFor(range.session)} chosen={line} />
         ))}

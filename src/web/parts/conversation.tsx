@@ -2,15 +2,23 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { positiveNumber, setParams, useParams } from '../address.ts';
-import { ask } from '../api.ts';
+import { ask, type Pending } from '../api.ts';
 import { count, counted, time, words } from '../format.ts';
 import { useKeys } from '../hooks.ts';
 import { ConversationDocument, type ConversationQuery } from '../operations.generated.ts';
+import { CallInput, gistOf } from './call-input.tsx';
 import { Card } from './layout.tsx';
 import { Empty, Loaded, Withheld } from './states.tsx';
 
-type Step = NonNullable<ConversationQuery['session']>['conversation']['edges'][number]['node'];
+type Edge = NonNullable<ConversationQuery['session']>['conversation']['edges'][number];
+type Step = Edge['node'];
 type Window = { aroundCall?: number; first?: number; after?: string | null; last?: number; before?: string | null };
+
+interface Steps extends Pending<Edge[]> {
+  /** Each is false at its end of the conversation. */
+  earlier: false | (() => unknown);
+  later: false | (() => unknown);
+}
 
 const STEPS_A_PAGE = 60;
 const PREVIEW_LENGTH = 200;
@@ -48,17 +56,17 @@ function Call({ step, chosen }: { step: Extract<Step, { __typename: 'ToolCall' }
           #{number} {name}
         </b>
         {!succeeded && <span class="badge bad">{succeeded === null ? 'no result' : 'failed'}</span>}
-        <code class="preview">{input?.slice(0, PREVIEW_LENGTH)}</code>
+        <code class="preview">{gistOf(input ?? '').slice(0, PREVIEW_LENGTH)}</code>
         <time>{time(at)}</time>
       </summary>
-      {chosen && <pre>{input ?? <Withheld />}</pre>}
+      {chosen && <CallInput input={input} />}
       {chosen && output && <pre class="output">{output}</pre>}
     </details>
   );
 }
 
 /** The steps around the chosen call. They are read afresh only when that call is not among them. */
-function useSteps(key: string, call: number | undefined) {
+function useSteps(key: string, call: number | undefined): Steps {
   const [aroundCall, setAroundCall] = useState(call);
   const request = useInfiniteQuery({
     queryKey: ['conversation', key, aroundCall],
@@ -76,7 +84,13 @@ function useSteps(key: string, call: number | undefined) {
   useEffect(() => {
     if (call && !loaded) setAroundCall(call);
   }, [call, loaded]);
-  return { ...request, data: steps };
+  return {
+    data: steps,
+    error: request.error,
+    refetch: request.refetch,
+    earlier: request.hasPreviousPage && request.fetchPreviousPage,
+    later: request.hasNextPage && request.fetchNextPage,
+  };
 }
 
 const Pager = ({ label, onClick }: { label: string; onClick(): unknown }): VNode => (
@@ -108,7 +122,7 @@ export function Conversation({ id, calls }: { id: string; calls: number }): VNod
       <Loaded request={request}>
         {(steps) => (
           <div>
-            {request.hasPreviousPage && <Pager label="Show earlier steps" onClick={request.fetchPreviousPage} />}
+            {request.earlier && <Pager label="Show earlier steps" onClick={request.earlier} />}
             {steps.map(({ cursor, node }) =>
               node.__typename === 'Message' ? (
                 <Message key={cursor} step={node} />
@@ -116,7 +130,7 @@ export function Conversation({ id, calls }: { id: string; calls: number }): VNod
                 <Call key={cursor} step={node} chosen={node.number === call} />
               ),
             )}
-            {request.hasNextPage && <Pager label="Show later steps" onClick={request.fetchNextPage} />}
+            {request.later && <Pager label="Show later steps" onClick={request.later} />}
             {!steps.length && (
               <Empty title="No transcript is shown to be this session's">
                 If it lies in a folder that was not read, add that with <code>receipts ingest --trajectories DIR</code>.

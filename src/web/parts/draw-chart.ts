@@ -59,7 +59,7 @@ export function drawChart(canvas: HTMLCanvasElement, { kind, days, series }: Plo
           ...(!stacked && { max: 1 }),
           border: { display: false },
           grid: { color: style.getPropertyValue('--line') },
-          ticks: stacked ? { precision: 0, maxTicksLimit: 6 } : { stepSize: 0.25 },
+          ticks: stacked ? { precision: 0, maxTicksLimit: 6 } : { stepSize: 0.2 },
         },
       },
     },

@@ -49,7 +49,7 @@ export const Claims = ({ claims }: { claims: ClaimRowFragment[] }): VNode => (
             <SessionLink key={node.id} session={node} />
           ))}
         </p>
-        <p class="note">{reason}</p>
+        {!owners.length && <p class="note">{reason}</p>}
       </li>
     ))}
   </ul>

@@ -3,6 +3,7 @@ import { hrefWith } from '../address.ts';
 import { useAnswer } from '../api.ts';
 import { date } from '../format.ts';
 import { LineDocument, type LineQuery, type SessionNameFragment } from '../operations.generated.ts';
+import { CallInput } from './call-input.tsx';
 import { Evidence } from './evidence.tsx';
 import { Card } from './layout.tsx';
 import { CallLink, CommitLink, SessionLink } from './names.tsx';
@@ -40,7 +41,8 @@ function Story({ origin, hue }: { origin: Origin; hue?: number }): VNode {
     <>
       <div>
         <h3>Commit</h3>
-        <CommitLink sha={commit.sha} /> {commit.subject} <span class="note">{date(commit.authoredAt)}</span>
+        <CommitLink sha={commit.sha} /> <span class="note">{date(commit.authoredAt)}</span>
+        <p>{commit.subject}</p>
       </div>
       <div>
         <h3>Written by</h3>
@@ -58,7 +60,7 @@ function Story({ origin, hue }: { origin: Origin; hue?: number }): VNode {
             <h3 class="row">
               <span class="grow">Tool call</span> <CallLink call={toolCall} />
             </h3>
-            <pre>{toolCall.input ?? <Withheld />}</pre>
+            <CallInput input={toolCall.input} />
           </div>
         </>
       )}

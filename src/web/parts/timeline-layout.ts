@@ -76,5 +76,11 @@ export function layOut(sessions: SessionRowFragment[]): TimelineLayout {
       laneEnds[lane] = Math.max(bar.reach.right + PIXELS.leastStep, bar.left + PIXELS.label);
       return { ...bar, lane };
     });
-  return { bars, ticks: ticksOf(axis), lanes: laneEnds.length, width: Math.max(0, ...laneEnds) + PIXELS.margin };
+  const ticks = ticksOf(axis);
+  return {
+    bars,
+    ticks,
+    lanes: laneEnds.length,
+    width: Math.max(0, ...laneEnds, ...ticks.map(({ x }) => x + PIXELS.tick)),
+  };
 }

@@ -34,7 +34,7 @@ export function Timeline({ sessions }: { sessions: SessionRowFragment[] }): VNod
   return (
     <Card
       title="Timeline"
-      note="A bar is a session, and a dot a commit that it has credit for. Order and overlap are exact; long stretches are shortened."
+      note="A bar is a session, and a dot a commit that it has credit for. Order and overlap are exact; long stretches are shortened. Earlier work is to the left."
     >
       <div class="timeline">
         <div style={{ minWidth: width, '--lanes': lanes }}>
