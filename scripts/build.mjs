@@ -4,6 +4,15 @@ import { typeOperations } from './type-operations.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+/** graphql-jit names graphql's CommonJS files. They would be a second copy, which refuses the types of the first. */
+const oneGraphql = {
+  name: 'one-graphql',
+  setup: ({ onResolve, resolve }) =>
+    onResolve({ filter: /^graphql\/.+\.js$/ }, ({ path, kind, resolveDir }) =>
+      resolve(path.replace(/\.js$/, '.mjs'), { kind, resolveDir }),
+    ),
+};
+
 await Promise.all(['src/cli', 'src/web'].map(typeOperations));
 
 rmSync('dist', { recursive: true, force: true });
@@ -21,6 +30,7 @@ await build({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  plugins: [oneGraphql],
   minifySyntax: true,
   minifyWhitespace: !process.env.READABLE,
   // These load native code, WebAssembly or threads from their own folders, or are too large to parse at each start.

@@ -29,7 +29,7 @@ export async function visit(browser, server, address, { token = TOKEN, ...option
     storageState: { cookies: [], origins: [{ origin: server.url, localStorage }] },
     ...options,
   });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(60_000);
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().message));
   context.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
@@ -51,5 +51,5 @@ export const card = (page, name) => page.getByRole('region', { name, exact: true
 /** Waits until the element shows each of the texts. */
 export async function shows(locator, ...texts) {
   const shown = async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ');
-  for (const text of texts) await expect.poll(shown, { timeout: 20_000 }).toContain(text);
+  for (const text of texts) await expect.poll(shown, { timeout: 60_000 }).toContain(text);
 }

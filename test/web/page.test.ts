@@ -222,6 +222,7 @@ describe.skipIf(withoutBrowser)('the web page', () => {
     await link(page.getByRole('navigation'), 'Commits').click();
     await shows(page.getByRole('alert'), 'does not answer');
     await page.context().setOffline(false);
+    await page.getByRole('button', { name: 'Try again' }).click();
     await shows(main(page), '3 commits');
   });
 
