@@ -421,11 +421,13 @@ CREATE INDEX "bindings_root_id_index" ON "receipts"."bindings" USING btree ("roo
 CREATE INDEX "bindings_started_at_index" ON "receipts"."bindings" USING btree ("started_at") WHERE kind = 'MISSING';--> statement-breakpoint
 CREATE INDEX "commit_states_authored_at_index" ON "receipts"."commit_states" USING btree ("authored_at");--> statement-breakpoint
 CREATE INDEX "edges_session_id_index" ON "receipts"."edges" USING btree ("session_id");--> statement-breakpoint
+CREATE INDEX "edges_shared_index" ON "receipts"."edges" USING btree ("sha") WHERE authored and share <= 0.5;--> statement-breakpoint
 CREATE INDEX "folder_sightings_folder_repository_id_strength_index" ON "receipts"."folder_sightings" USING btree ("folder","repository_id","strength");--> statement-breakpoint
 CREATE INDEX "relations_source_index" ON "receipts"."relations" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "session_claims_at_index" ON "receipts"."session_claims" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "session_details_cwd_index" ON "receipts"."session_details" USING btree ("cwd");--> statement-breakpoint
 CREATE INDEX "session_files_path_repository_id_at_index" ON "receipts"."session_files" USING btree ("path","repository_id","at");--> statement-breakpoint
+CREATE INDEX "session_files_uncommitted_index" ON "receipts"."session_files" USING btree ("path","repository_id","at") WHERE not committed;--> statement-breakpoint
 CREATE INDEX "sessions_started_at_id_index" ON "receipts"."sessions" USING btree ("started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_key_index" ON "receipts"."sessions" USING btree ("key");--> statement-breakpoint
 CREATE INDEX "sessions_harness_key_index" ON "receipts"."sessions" USING btree ("harness_key");--> statement-breakpoint
@@ -440,6 +442,7 @@ CREATE INDEX "commands_number_index" ON "receipts"."commands" USING btree ("numb
 CREATE INDEX "commands_key_at_index" ON "receipts"."commands" USING btree ("key","at");--> statement-breakpoint
 CREATE INDEX "commands_printed_index" ON "receipts"."commands" USING btree (left("sha", 7));--> statement-breakpoint
 CREATE INDEX "commit_files_file_name_at_index" ON "receipts"."commit_files" USING btree ("file_name","at");--> statement-breakpoint
+CREATE INDEX "commit_files_late_index" ON "receipts"."commit_files" USING btree ("file_name","at") WHERE at > authored_at + 86400000;--> statement-breakpoint
 CREATE INDEX "commit_files_path_at_index" ON "receipts"."commit_files" USING btree ("path","at");--> statement-breakpoint
 CREATE INDEX "commit_files_renames_index" ON "receipts"."commit_files" USING btree ("path") WHERE old_path is not null;--> statement-breakpoint
 CREATE INDEX "commit_files_old_name_at_index" ON "receipts"."commit_files" USING btree ("old_name","at") WHERE old_name is not null;--> statement-breakpoint

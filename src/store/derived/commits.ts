@@ -1,10 +1,10 @@
-import { and, eq, getTableColumns, notExists, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, notExists, type SQL, sql } from 'drizzle-orm';
 import { distinct, groupBy, indexBy } from '../../model/collections.ts';
 import { type Commit, Reach } from '../../model/facts.ts';
 import type { Period } from '../../model/time.ts';
 import type { Database } from '../database.ts';
 import { isAnyOf, rowsWhere, startsWith } from '../sql.ts';
-import { commitFiles, commitKeys, commits, holdings } from '../tables/facts.ts';
+import { COMMITTED_LATE, commitFiles, commitKeys, commits, holdings, USUAL_DELAY } from '../tables/facts.ts';
 import {
   inKeyedPeriod,
   inPeriod,
@@ -109,11 +109,15 @@ export async function changesTo(db: Database, paths: Keyed<string>[], except: st
 /** Commits that change a file whose path a key ends with, and that were authored or committed in that key's periods. */
 export async function commitsChanging(db: Database, paths: Keyed<string>[]): Promise<string[]> {
   if (!paths.length) return [];
-  const matching = (name: string, path: string) => sql`
-    select sha from wanted join ${commitFiles} on ${sql.raw(name)} = wanted.name and at >= wanted."from"
-      and least(authored_at, at) <= wanted."to" and right('/' || wanted.key, length(${sql.raw(path)}) + 1) = '/' || ${sql.raw(path)}`;
+  const matching = (name: string, path: string, also: SQL) => sql`
+    select sha from wanted join ${commitFiles} on ${sql.raw(name)} = wanted.name and at >= wanted."from" and ${also}
+      and authored_at <= wanted."to" and right('/' || wanted.key, length(${sql.raw(path)}) + 1) = '/' || ${sql.raw(path)}`;
+  // The first two are apart so that neither reads all of a file's later history for each period.
   const rows = await db.execute<{ sha: string }>(
-    sql`with wanted as (select * from ${pathPeriodsTable(paths)}) ${matching('file_name', 'path')} union ${matching('old_name', 'old_path')}`,
+    sql`with wanted as (select * from ${pathPeriodsTable(paths)})
+      ${matching('file_name', 'path', sql`at <= wanted."to" + ${USUAL_DELAY}`)}
+      union ${matching('file_name', 'path', COMMITTED_LATE)}
+      union ${matching('old_name', 'old_path', sql`true`)}`,
   );
   return rows.map(({ sha }) => sha);
 }

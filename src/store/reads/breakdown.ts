@@ -2,8 +2,18 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { Exclusion, GradeState } from '../../model/sessions.ts';
 import type { Database } from '../database.ts';
 import { startsWith } from '../sql.ts';
-import { commitStates, edges, sessionFiles, sessions } from '../tables/derived.ts';
-import { allOf, given, gradeIn, isCredited, isFileIn, isHeld, matchesSession, type SessionFilter } from './filters.ts';
+import { commitStates, edges, MINOR_SHARE, sessionFiles, sessions } from '../tables/derived.ts';
+import {
+  allOf,
+  given,
+  gradeIn,
+  inSpan,
+  isCredited,
+  isFileIn,
+  isHeld,
+  matchesSession,
+  type SessionFilter,
+} from './filters.ts';
 import { byFirst, commaList, select } from './query.ts';
 import { selectTallies } from './tallies.ts';
 
@@ -53,8 +63,13 @@ export function tallyGroups(db: Database, query: BreakdownQuery): Promise<GroupT
   const { by, depth, filter, dimension } = query;
   const { state, score } = gradeIn(dimension);
   const parts = columnsOf(by.filter(isOfPath), depth);
+  // The planner cannot carry a period into the grouping by itself.
+  const recent = given(
+    filter.since,
+    () => sql`session_id in (select id from ${sessions} where ${inSpan(sessions.startedAt, filter)})`,
+  );
   const touched = sql`join (select ${commaList([sql`session_id`, ...parts])}, sum(insertions) as insertions, sum(deletions) as deletions
-    from ${sessionFiles} where ${isFileIn(filter)} ${byFirst(parts.length + 1)}) touched on session_id = id`;
+    from ${sessionFiles} where ${allOf(isFileIn(filter), recent)} ${byFirst(parts.length + 1)}) touched on session_id = id`;
   const lines = sql.raw(needsFiles(query) ? 'touched' : 'sessions');
   const keys = by.flatMap((facet) => (isOfPath(facet) ? sql`${sql.identifier(facet)}` : columnsOf([facet], depth)));
   return selectTallies(
@@ -65,22 +80,35 @@ export function tallyGroups(db: Database, query: BreakdownQuery): Promise<GroupT
   );
 }
 
-/** Apart from the sessions' own counts, so that a commit that two sessions of a group share counts once. */
+/** A commit that two sessions of a group share counts once. */
 export function countGroupCommits(db: Database, query: BreakdownQuery): Promise<GroupCommits[]> {
   const { by, depth, filter } = query;
-  const paths = needsFiles(query) ? sql`, jsonb_to_recordset(${edges.files}) as changed(path text collate "C")` : sql``;
-  const conditions = allOf(
-    sql`authored and counted and ${isCredited(edges.level)}`,
-    matchesSession(filter),
-    given(filter.repositoryId, (id) => isHeld(edges.sha, id)),
-    given(filter.pathPrefix || null, (prefix) => startsWith(sql`path`, prefix)),
-  );
   const names = by.map((facet) => sql`${sql.identifier(facet)}`);
+  const columns = columnsOf(by, depth);
+  const paths = needsFiles(query) ? sql`, jsonb_to_recordset(${edges.files}) as changed(path text collate "C")` : sql``;
+  const eachCommit = (worth: SQL, also?: SQL): SQL => {
+    const conditions = allOf(
+      sql`authored and counted and ${isCredited(edges.level)}`,
+      matchesSession(filter),
+      given(filter.repositoryId, (id) => isHeld(edges.sha, id)),
+      given(filter.pathPrefix || null, (prefix) => startsWith(sql`path`, prefix)),
+      also,
+    );
+    return sql`select ${commaList([...columns, sql`reverted_by is not null as reverted`])}, sha, ${worth} as worth
+      from ${edges} join ${commitStates} using (sha) join ${sessions} on id = session_id ${paths}
+      where ${conditions} ${byFirst(by.length + 2)}`;
+  };
+  const counts = (commits: SQL): SQL =>
+    sql`select ${commaList([...names, sql`worth as commits`])}, worth * reverted::int as reverts from (${commits}) credited`;
+  // Over the whole history, summing the sessions' own counts and taking off the repeats spares reading every edge.
+  const parts =
+    needsFiles(query) || filter.repositoryId || filter.since
+      ? counts(eachCommit(sql`1`))
+      : sql`select ${commaList([...columns, sql`commits, reverts`])} from ${sessions} where ${matchesSession(filter)}
+          union all ${counts(eachCommit(sql`1 - count(*)::int`, sql`sha in (select sha from ${edges} where ${MINOR_SHARE})`))}`;
   return select(
     db,
-    sql`select ${commaList([...names, sql`count(*) as commits`])}, count(reverted_by) as reverts from (
-      select distinct ${commaList([...columnsOf(by, depth), sql`sha`])}, reverted_by
-      from ${edges} join ${commitStates} using (sha) join ${sessions} on id = session_id ${paths}
-      where ${conditions}) credited ${byFirst(by.length)}`,
+    sql`select ${commaList([...names, sql`sum(commits) as commits`])}, sum(reverts) as reverts
+      from (${parts}) parts ${byFirst(by.length)} having sum(commits) > 0`,
   );
 }

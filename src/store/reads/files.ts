@@ -51,16 +51,19 @@ export async function repositoriesHolding(db: Database, path: string): Promise<s
 export function fileSessionListing(minLevel: Level, { committed }: Optional<{ committed: boolean }>): Listing {
   return sql`select at as sort, session_id as id from ${sessionFiles}
     where path = ${restOf(OWNER)} and repository_id = ${idIn(OWNER)} and level <= ${minLevel}
-    and ${allOf(given(committed, (value) => eq(sessionFiles.committed, value)))}`;
+    and ${allOf(given(committed, (value) => sql.raw(value ? 'committed' : 'not committed')))}`;
 }
 
-/** The owner is a file. Its commits under each name that it has had, each change once. */
+/**
+ * The owner is a file. Its commits under each name that it has had, each change once.
+ * They are sorted first, so that a page looks up the standing of its own commits alone.
+ */
 export const fileCommitListing: Listing = sql`
-  with recursive names(path, until) as (
-    select ${restOf(OWNER)} collate "C", ${sql.raw(String(ALL_TIME.to))}::bigint
-    union select old_path, at from names join ${commitFiles} renamed on renamed.path = names.path
-      where old_path is not null and at <= until and ${isHeld(sql`renamed.sha`, idIn(OWNER))})
   select sort, id from (
+    with recursive names(path, until) as (
+      select ${restOf(OWNER)} collate "C", ${sql.raw(String(ALL_TIME.to))}::bigint
+      union select old_path, at from names join ${commitFiles} renamed on renamed.path = names.path
+        where old_path is not null and at <= until and ${isHeld(sql`renamed.sha`, idIn(OWNER))})
     select distinct authored_at as sort, sha as id from names join ${commitFiles} using (path) where at <= until
     order by 1 desc, 2 desc offset 0) changes
   where (select counted and ${isHeld(sql`changes.id`, idIn(OWNER))} from ${commitStates} where sha = changes.id)`;

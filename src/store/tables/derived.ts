@@ -108,6 +108,9 @@ const attribution = () => ({
   evidence: json<Evidence[]>().notNull(),
 });
 
+/** Shares sum to at most 1, so every commit with several authors has such an edge. */
+export const MINOR_SHARE = sql`authored and share <= 0.5`;
+
 export const edges = table(
   'edges',
   {
@@ -124,7 +127,11 @@ export const edges = table(
     work: packed().notNull(),
     verdict: text().$type<Verdict>(),
   },
-  (t) => [primaryKey({ columns: [t.sha, t.sessionId] }), index().on(t.sessionId)],
+  (t) => [
+    primaryKey({ columns: [t.sha, t.sessionId] }),
+    index().on(t.sessionId),
+    index('edges_shared_index').on(t.sha).where(MINOR_SHARE),
+  ],
 );
 
 export const lineOwners = table('line_owners', {
@@ -225,7 +232,11 @@ export const sessionFiles = table(
     insertions: integer().notNull(),
     deletions: integer().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.sessionId, t.repositoryId, t.path] }), index().on(t.path, t.repositoryId, t.at)],
+  (t) => [
+    primaryKey({ columns: [t.sessionId, t.repositoryId, t.path] }),
+    index().on(t.path, t.repositoryId, t.at),
+    index('session_files_uncommitted_index').on(t.path, t.repositoryId, t.at).where(sql`not committed`),
+  ],
 );
 
 export const sessionClaims = table(

@@ -5,6 +5,7 @@ import type { Harness } from '../../model/events.ts';
 import type { ActionStatus, CommandKind, CommitFile, Edit, RecordOutcome } from '../../model/facts.ts';
 import type { Extent } from '../../model/sessions.ts';
 import type { Summary } from '../../model/summary.ts';
+import { DAY } from '../../model/time.ts';
 import { base64, json, name, packed, table, whole } from './columns.ts';
 
 // What the sources said. Facts outlive their sources: absence never deletes.
@@ -207,6 +208,10 @@ export const commits = table(
   (t) => [index().on(t.authoredAt, t.sha), index().on(t.committedAt, t.sha)],
 );
 
+/** From a change's author date to its commit date. Those that took longer have an index of their own. */
+export const USUAL_DELAY = sql.raw(String(DAY));
+export const COMMITTED_LATE = sql`at > authored_at + ${USUAL_DELAY}`;
+
 export const commitFiles = table(
   'commit_files',
   {
@@ -230,6 +235,7 @@ export const commitFiles = table(
   (t) => [
     primaryKey({ columns: [t.sha, t.path] }),
     index().on(t.fileName, t.at),
+    index('commit_files_late_index').on(t.fileName, t.at).where(COMMITTED_LATE),
     index().on(t.path, t.at),
     index('commit_files_renames_index').on(t.path).where(sql`old_path is not null`),
     index().on(t.oldName, t.at).where(sql`old_name is not null`),
