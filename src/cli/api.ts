@@ -1,8 +1,11 @@
 import type { Client, GraphQLResponse } from '../client/client.ts';
 import { connect } from '../client/connect.ts';
+import { readBeacon } from '../config/beacon.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
 import { UserError } from '../model/errors.ts';
-import type { TypedDocumentString } from './operations.generated.ts';
+import { LastReadsDocument, type TypedDocumentString } from './operations.generated.ts';
+import { warn } from './output.ts';
+import { pruningWarnings } from './pruning.ts';
 
 /** What a command asks with. */
 export interface Api extends Client {
@@ -28,9 +31,24 @@ export function apiOn(client: Client): Api {
   };
 }
 
+async function warnOfPruning(api: Api): Promise<void> {
+  for (const warning of pruningWarnings((await api.ask(LastReadsDocument, {})).ingestion)) warn(warning);
+}
+
 export async function withApi<T>(work: (api: Api) => Promise<T>, settings: Settings = readSettings()): Promise<T> {
   const client = await connect(settings);
-  return work(apiOn(client)).finally(() => client.close());
+  let asked = false;
+  const graphql: Client['graphql'] = (request) => {
+    asked = true;
+    return client.graphql(request);
+  };
+  try {
+    return await work(apiOn({ ...client, graphql }));
+  } finally {
+    // A server has a worker to keep up. A command that asked nothing should not start the API for this.
+    if (asked && !client.remote && !readBeacon(settings)) await warnOfPruning(apiOn(client)).catch(() => {});
+    await client.close();
+  }
 }
 
 /** A mutation's payload, unless it holds an error. */

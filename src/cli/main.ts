@@ -7,6 +7,7 @@ import { addBackup } from './commands/backup.ts';
 import { addBlame } from './commands/blame.ts';
 import { addDemo } from './commands/demo.ts';
 import { addFinish } from './commands/finish.ts';
+import { addHook } from './commands/hook.ts';
 import { addIngest } from './commands/ingest.ts';
 import { addQuery } from './commands/query.ts';
 import { addReport } from './commands/report.ts';
@@ -15,6 +16,7 @@ import { addServe } from './commands/serve.ts';
 import { addShow } from './commands/show.ts';
 import { addStatus } from './commands/status.ts';
 import { addToken } from './commands/token.ts';
+import { addTrace } from './commands/trace.ts';
 import { addVitals } from './commands/vitals.ts';
 import { warn } from './output.ts';
 
@@ -30,8 +32,8 @@ Start with \`receipts demo\`, or with \`receipts ingest\` for your own agents' h
 
 const GROUPS = {
   'Collect:': [addIngest, addServe, addStatus, addDemo],
-  'Investigate:': [addBlame, addShow, addAudit, addQuery],
-  'Run a fleet:': [addFinish, addReport, addVitals, addRewards],
+  'Investigate:': [addBlame, addShow, addAudit, addTrace, addQuery],
+  'Run a fleet:': [addFinish, addReport, addVitals, addRewards, addHook],
   'Administer:': [addToken, addBackup],
 };
 

@@ -3,6 +3,7 @@ import { Semaphore } from 'async-mutex';
 import type { KnownSource, Source } from '../model/batch.ts';
 import { causeOf, UserError } from '../model/errors.ts';
 import { redact } from '../privacy/redact.ts';
+import { checkpointedClone } from '../readers/entire/discover.ts';
 import { namedSource, usualSources } from './discover.ts';
 import { readFiles } from './read-files.ts';
 import { readRepository } from './read-repository.ts';
@@ -26,7 +27,7 @@ export async function registerSources(sink: Sink, named: Source[]): Promise<Know
   }
   const known = await sink.sources();
   if (known.length && !known.some(({ origin }) => origin === 'discovered')) return [];
-  const found = usualSources().filter(
+  const found = [...usualSources(), ...(await checkpointedClone(process.cwd()))].filter(
     ({ kind, path }) => !known.some((source) => source.kind === kind && source.path === path),
   );
   await sink.addSources(found);

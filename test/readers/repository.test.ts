@@ -120,7 +120,11 @@ it('fetches nothing for a partial clone, and reads a checkpoint once its files h
   origin.git(['clone', '-q', '--bare', '--filter=blob:limit=1k', `file://${origin.path}`, path]);
   const read = readerOf(path);
   const first = await read();
-  expect(first).toMatchObject({ links: ['aa01 ann'], problems: [expect.stringMatching(/lacks.*aa02/)] });
+  expect(first).toMatchObject({
+    links: ['aa01 ann', 'aa02 bob'],
+    prompts: ['ann 1'],
+    problems: [expect.stringMatching(/lacks.*aa02/)],
+  });
   expect(first.commits.map(({ files }) => files.map(({ cut }) => cut))).toEqual([[null], [null, 'missing'], [null]]);
   gitIn(path)(['fetch', '-q', '--refetch', '--filter=blob:limit=1m', 'origin', BRANCH]);
   expect(await read()).toMatchObject({ links: ['aa02 bob'], prompts: ['bob 1'], problems: [] });

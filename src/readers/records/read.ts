@@ -30,11 +30,19 @@ function checksumOf(file: number, from: number, to: number, start: number): numb
   return checksum;
 }
 
+/** An indented object, or an array of objects. Each of its lines would be reported otherwise. */
+const JSON_DOCUMENT = /^\s*(?:\[\s*[{\]]|\{\s*\n\s+")/;
+
+function formatProblems(head: string): Problem[] {
+  const cause = "the file is a JSON array or indented JSON. Save it with one record a line, as `jq -c '[.] | flatten[]'` does";
+  return JSON_DOCUMENT.test(head) ? [{ cause }] : encodingProblems(head);
+}
+
 function readOpenFile(request: ReadRequest, file: number, stamp: string): Batch {
   const { path, previous } = request;
-  const misencoded = encodingProblems(headOf(file));
-  if (misencoded.length)
-    return { position: nextPosition(request, { stamp, offset: 0, state: null, problems: misencoded }) };
+  const unreadable = formatProblems(headOf(file));
+  if (unreadable.length)
+    return { position: nextPosition(request, { stamp, offset: 0, state: null, problems: unreadable }) };
   const { size, mtimeMs } = fstatSync(file);
   const saved = previous?.state as RecordsState | null | undefined;
   const resumed =

@@ -4,7 +4,7 @@ import { stableId } from '../../model/ids.ts';
 import { portablePath } from '../../model/paths.ts';
 import { DAY, SECOND } from '../../model/time.ts';
 import { redactJson } from '../../privacy/excerpt.ts';
-import { idOf, isObject } from '../json.ts';
+import { idOf, isObject, objectOf } from '../json.ts';
 import type { JsonObject } from '../trajectories/harness.ts';
 import { Fields } from './fields.ts';
 
@@ -25,6 +25,8 @@ function windowOf(
   const duration = Math.round((fields.number('duration_seconds', 0, MAX_DURATION_SECONDS) ?? 0) * SECOND);
   const anchor = timestamp ?? start ?? end;
   if (start !== null) {
+    if (end !== null && end < start)
+      fields.complain('end_time', fields.text('end_time'), 'is before start_time, so the run is taken to have no length');
     const endedAt = end ?? (duration ? start + duration : (timestamp ?? start));
     return { anchor, startedAt: start, endedAt: Math.max(start, endedAt), reversible: false };
   }
@@ -44,7 +46,9 @@ function claimsOf(fields: Fields): string[] {
 }
 
 function gradesOf(fields: Fields, entry: JsonObject): Record<string, number> {
-  const given = Object.entries(isObject(entry.grades) ? entry.grades : {}).filter(([, score]) => score !== null);
+  if (entry.grades && !isObject(entry.grades))
+    fields.complain('grades', entry.grades, 'is not an object, such as {"productivity": 0.8}');
+  const given = Object.entries(objectOf(entry.grades)).filter(([, score]) => score !== null);
   const scores = [
     // It may be a blend of several dimensions, so it stands in only where there are none.
     ['productivity', given.length ? null : fields.number('trajectory_grade', 0, 1)],
