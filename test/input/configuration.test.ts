@@ -37,5 +37,8 @@ it.each([
 
 it('refuses to go on without a file that was named', async () => {
   const file = join(scratchFolder(), 'absent.toml');
-  expect(await ingestWith(file)).toMatchObject({ status: 1, stderr: expect.stringContaining(`Cannot read the configuration in ${file}`) });
+  expect(await ingestWith(file)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Cannot read the configuration in ${file}`),
+  });
 });

@@ -48,7 +48,12 @@ const DOUBTS = [
   ['percent', { grades: { productivity: 75 } }, /^grades.productivity 75 is not between 0 and 1/, true],
   ['bare-grade', { grades: 0.75 }, /^grades 0.75 is not an object/, true],
   ['odd-outcome', { outcome: 'great' }, /^outcome "great" is none of productive/, true],
-  ['backwards', { start_time: '2026-03-02T10:00Z', end_time: '2026-03-02T09:00Z' }, /^end_time .* before start_time/, true],
+  [
+    'backwards',
+    { start_time: '2026-03-02T10:00Z', end_time: '2026-03-02T09:00Z' },
+    /^end_time .* before start_time/,
+    true,
+  ],
 ];
 
 const folder = scratchFolder();
@@ -60,7 +65,11 @@ const doubtful = writeIn(
 );
 const array = writeIn(folder, 'array.json', JSON.stringify([record('listed')], null, 2));
 writeIn(folder, 'session-records-archive-2026-01.jsonl', jsonLines([record('archived')]));
-writeIn(folder, 'session-records.jsonl.bak-1', jsonLines([record('backed-up'), record('clean', { grades: {} , outcome: 'noop' })]));
+writeIn(
+  folder,
+  'session-records.jsonl.bak-1',
+  jsonLines([record('backed-up'), record('clean', { grades: {}, outcome: 'noop' })]),
+);
 const files = [
   writeIn(folder, 'session-records.jsonl', jsonLines(spelt)),
   ...Object.entries(LAYOUTS).map(([key, save]) => writeIn(folder, `${key}.jsonl`, save(jsonLines([record(key)])))),
@@ -80,9 +89,12 @@ beforeAll(async () => {
   sessions = (await product.query(query)).sessions.nodes;
 });
 
-it.each([...Object.keys(SPELLINGS), ...Object.keys(LAYOUTS)])('reads a record the same when it is saved as: %s', (key) => {
-  expect(named(key)).toEqual([{ key, ...READ_AS }]);
-});
+it.each([...Object.keys(SPELLINGS), ...Object.keys(LAYOUTS)])(
+  'reads a record the same when it is saved as: %s',
+  (key) => {
+    expect(named(key)).toEqual([{ key, ...READ_AS }]);
+  },
+);
 
 it('reads the rotated copies, and lets the live file win', () => {
   for (const key of ['archived', 'backed-up', 'clean']) expect(named(key)).toEqual([{ key, ...READ_AS }]);
@@ -102,7 +114,9 @@ it('reports a torn line, and reads on', () => {
 });
 
 it('says once that a JSON array is not JSON Lines', () => {
-  expect(problems.filter(({ path }) => path === array)).toEqual([{ path: array, cause: expect.stringContaining('JSON array') }]);
+  expect(problems.filter(({ path }) => path === array)).toEqual([
+    { path: array, cause: expect.stringContaining('JSON array') },
+  ]);
 });
 
 it('reports nothing of the other files', () => {

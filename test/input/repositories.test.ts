@@ -6,8 +6,19 @@ import { Workspace } from '../../src/sample/workspace.ts';
 import { Product } from '../support/product.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-const ODD_NAMES = ['with space.ts', 'naïve/日本語.ts', 'say "hi".ts', 'tab\there.ts', 'line\nbreak.ts', '-rf.ts', '[id]*.ts', ':colon.ts', 'a b/a b.ts'];
-const code = (name) => Array.from({ length: 12 }, (_, line) => `export const ${name}${line} = load(${line});\n`).join('');
+const ODD_NAMES = [
+  'with space.ts',
+  'naïve/日本語.ts',
+  'say "hi".ts',
+  'tab\there.ts',
+  'line\nbreak.ts',
+  '-rf.ts',
+  '[id]*.ts',
+  ':colon.ts',
+  'a b/a b.ts',
+];
+const code = (name) =>
+  Array.from({ length: 12 }, (_, line) => `export const ${name}${line} = load(${line});\n`).join('');
 
 const root = scratchFolder();
 const workspace = new Workspace(root, { startsAt: Date.parse('2026-03-02T09:00:00Z') });
@@ -81,10 +92,13 @@ it("reads an empty repository's first commit when it comes", async () => {
   expect((await commitOf(sha)).insertions).toBe(1);
 });
 
-it.each(Object.entries({ bare, sha256 }))('attributes and blames in a %s repository', async (name, { sha, key, path }) => {
-  expect((await commitOf(sha)).sessions.nodes).toEqual([{ key }]);
-  expect(await writersOf(`${name}.ts`, path)).toEqual([[1, 12, key]]);
-});
+it.each(Object.entries({ bare, sha256 }))(
+  'attributes and blames in a %s repository',
+  async (name, { sha, key, path }) => {
+    expect((await commitOf(sha)).sessions.nodes).toEqual([{ key }]);
+    expect(await writersOf(`${name}.ts`, path)).toEqual([[1, 12, key]]);
+  },
+);
 
 it("does not take a shallow clone's whole tree for its oldest commit's work, and reads that once it is deepened", async () => {
   expect(await commitOf(shallow.sha)).toMatchObject({ insertions: 0, sessions: { nodes: [{ key: shallow.key }] } });

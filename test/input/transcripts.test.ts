@@ -6,7 +6,8 @@ import { Product } from '../support/product.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const folder = scratchFolder();
-const prompts = (key, ...texts) => jsonLines(texts.map((text, index) => claudeEntry(key, `${key}${index}`, 'user', text)));
+const prompts = (key, ...texts) =>
+  jsonLines(texts.map((text, index) => claudeEntry(key, `${key}${index}`, 'user', text)));
 const save = (key, text) => writeIn(folder, `${key}.jsonl`, text);
 
 save('windows', `\uFEFF${prompts('windows', 'one', 'two').replaceAll('\n', '\r\n\r\n')}`);

@@ -34,7 +34,8 @@ function checksumOf(file: number, from: number, to: number, start: number): numb
 const JSON_DOCUMENT = /^\s*(?:\[\s*[{\]]|\{\s*\n\s+")/;
 
 function formatProblems(head: string): Problem[] {
-  const cause = "the file is a JSON array or indented JSON. Save it with one record a line, as `jq -c '[.] | flatten[]'` does";
+  const cause =
+    "the file is a JSON array or indented JSON. Save it with one record a line, as `jq -c '[.] | flatten[]'` does";
   return JSON_DOCUMENT.test(head) ? [{ cause }] : encodingProblems(head);
 }
 

@@ -26,7 +26,11 @@ function windowOf(
   const anchor = timestamp ?? start ?? end;
   if (start !== null) {
     if (end !== null && end < start)
-      fields.complain('end_time', fields.text('end_time'), 'is before start_time, so the run is taken to have no length');
+      fields.complain(
+        'end_time',
+        fields.text('end_time'),
+        'is before start_time, so the run is taken to have no length',
+      );
     const endedAt = end ?? (duration ? start + duration : (timestamp ?? start));
     return { anchor, startedAt: start, endedAt: Math.max(start, endedAt), reversible: false };
   }
