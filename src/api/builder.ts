@@ -1,5 +1,6 @@
 import SchemaBuilder from '@pothos/core';
 import RelayPlugin from '@pothos/plugin-relay';
+import { isObjectType } from 'graphql';
 import { GraphQLDateTimeISO, GraphQLJSONObject } from 'graphql-scalars';
 import type { Instant } from '../model/time.ts';
 import type { Context } from './context.ts';
@@ -27,7 +28,14 @@ export const builder = new SchemaBuilder<Types>({
     decodeGlobalID: (id) => ({ typename: id.slice(0, id.indexOf(':')), id: id.slice(id.indexOf(':') + 1) }),
     nodeTypeOptions: { description: 'An object that `node` finds again by its id.' },
     idFieldOptions: { description: 'Unique among all objects, and the same in every store.' },
-    nodeQueryOptions: { description: 'Any object by its id. Null if there is none.' },
+    nodeQueryOptions: {
+      description: 'Any object by its id. Null if there is none.',
+      args: { id: { description: 'Its type, a colon and its identity, as its `id` field gives them.' } },
+      resolve(_, { id }, _context, { schema }, resolveNode) {
+        const type = schema.getType(id.typename);
+        return isObjectType(type) && type.getInterfaces().some(({ name }) => name === 'Node') ? resolveNode(id) : null;
+      },
+    },
     nodesQueryOptions: false,
     pageInfoTypeOptions: { description: 'Where a page is in its list.' },
     hasNextPageFieldOptions: { description: 'Whether items follow this page.' },

@@ -22,7 +22,9 @@ function compileWhenRepeated(): ReturnType<typeof useGraphQlJit> {
       runs.set(document, (runs.get(document) ?? 0) + 1);
       // The plugin keeps one compiled operation for a document, whichever is asked for.
       const operations = document.definitions.filter(({ kind }) => kind === Kind.OPERATION_DEFINITION);
-      return (runs.get(document) ?? 0) > RUNS_BEFORE_COMPILING && operations.length === 1;
+      // It takes fields such as __typename from graphql's CommonJS build, whose types are foreign to the bundle's.
+      const hasMetaField = document.loc?.source.body.includes('__');
+      return (runs.get(document) ?? 0) > RUNS_BEFORE_COMPILING && operations.length === 1 && !hasMetaField;
     },
   });
 }

@@ -1,5 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { UserError } from '../model/errors.ts';
 import { ancestry, portablePath } from '../model/paths.ts';
 import { resolveRevision } from '../readers/git/blame.ts';
 import { checkoutAt, topOf } from '../readers/git/clone.ts';
@@ -40,7 +41,10 @@ export class WorkTree {
   /** Where a line of the file as it is now was at HEAD. Undefined if it has been changed or added since. */
   async lineAtHead(line: number): Promise<number | undefined> {
     const options = ['-p', '-U0', '-w', '--no-ext-diff', '--no-textconv'];
-    if (!existsSync(join(this.top, this.path))) return line;
+    const file = join(this.top, this.path);
+    if (!existsSync(file)) return line;
+    const { length } = readFileSync(file, 'latin1').split(/(?<=\n)/);
+    if (line > length) throw new UserError(`${this.path} has no line ${line}: it has ${length}.`);
     let shift = 0;
     for (const row of await gitLines(this.top, [
       'diff-index',

@@ -1,5 +1,6 @@
 import { registerSources } from '../ingest/sync.ts';
 import type { KnownSource } from '../model/batch.ts';
+import { isPresent } from '../model/collections.ts';
 import { UserError } from '../model/errors.ts';
 import type { SessionRecord } from '../model/facts.ts';
 import { isWithin, portablePath } from '../model/paths.ts';
@@ -18,10 +19,13 @@ function recordOf(entry: Record<string, unknown>): SessionRecord {
   return record;
 }
 
-/** A record's time is part of its identity. One without a time ends now, unless it repeats one of the last day. */
+const END_FIELDS = ['end_time', 'timestamp', 'duration_seconds'];
+
+/** A record's time is part of its identity. One without an end ends now, unless it repeats one of the last day. */
 async function timed({ store }: Service, entry: Record<string, unknown>): Promise<SessionRecord> {
   const record = recordOf(entry);
-  if (record.endedAt !== null) return record;
+  const started = record.startedAt !== null;
+  if (started && END_FIELDS.some((field) => isPresent(entry[field]))) return record;
   const namesakes = await bindingsNamed(store.db, [record.key.toLowerCase()]);
   const stored = await rowsWhere(
     store.db,
@@ -30,12 +34,13 @@ async function timed({ store }: Service, entry: Record<string, unknown>): Promis
     namesakes.map(({ id }) => id),
   );
   const earlier = stored.find(
-    ({ key, endedAt, trajectoryPath }) =>
+    ({ key, startedAt, endedAt, trajectoryPath }) =>
       key === record.key &&
-      Date.now() - (endedAt ?? 0) < DAY &&
+      (started ? startedAt === record.startedAt : Date.now() - (endedAt ?? 0) < DAY) &&
       (record.trajectoryPath ?? trajectoryPath) === trajectoryPath,
   );
-  return recordOf({ ...(earlier ? JSON.parse(earlier.raw) : { timestamp: new Date().toISOString() }), ...entry });
+  const ending = earlier ? JSON.parse(earlier.raw) : { [started ? 'end_time' : 'timestamp']: new Date().toISOString() };
+  return recordOf({ ...ending, ...Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)) });
 }
 
 /** A pointer only narrows what is read of a source. It never adds one. */

@@ -27,9 +27,12 @@ export class InputError extends Error {
   }
 }
 
+/** GraphQL throws any `Error` that a field gives, so a payload holds plain copies. */
+type Fault = Pick<InputError, 'code' | 'field' | 'message'>;
+
 const UserErrorCode = enumOf('UserErrorCode', 'What is wrong with an input.', CODES);
 
-const UserErrorType = builder.objectRef<InputError>('UserError').implement({
+const UserErrorType = builder.objectRef<Fault>('UserError').implement({
   description: 'Why a mutation changed nothing.',
   fields: (t) => ({
     code: t.expose('code', { type: UserErrorCode, description: 'For programs.' }),
@@ -38,7 +41,7 @@ const UserErrorType = builder.objectRef<InputError>('UserError').implement({
   }),
 });
 
-export type Payload<Result> = Partial<Result> & { userErrors: InputError[] };
+export type Payload<Result> = Partial<Result> & { userErrors: Fault[] };
 
 export function payloadOf<Result>(name: string): ObjectRef<SchemaTypes, Payload<Result>> {
   const type = builder.objectRef<Payload<object>>(`${name}Payload`).implement({
@@ -62,8 +65,9 @@ export async function attempt<Result>(
     await context.refresh();
     return { ...result, userErrors: [] };
   } catch (error) {
-    if (error instanceof InputError) return { userErrors: [error] } as Payload<Result>;
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    const { code, field, message } = error;
+    return { userErrors: [{ code, field, message }] } as Payload<Result>;
   }
 }
 

@@ -41,7 +41,7 @@ builder.mutationFields((t) => ({
       record: t.arg({
         type: 'JSONObject',
         required: true,
-        description: 'A line of session-records.jsonl. Without a time, it ends now.',
+        description: 'A line of session-records.jsonl. Without an end, it ends now.',
       }),
     },
     resolve: (_, { record }, context) =>

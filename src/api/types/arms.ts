@@ -79,7 +79,7 @@ const ArmType = builder.objectRef<Arm>('Arm').implement({
 builder.queryField('arms', (t) =>
   t.field({
     type: [ArmType],
-    description: 'Rewards by configuration, the best first.',
+    description: 'Rewards by configuration, the highest posterior mean first.',
     args: {
       by: t.arg({
         type: [Attribute],

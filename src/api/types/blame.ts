@@ -34,6 +34,10 @@ async function originOf(
   return { commit, owner: owners?.find(({ start, end }) => start <= line && line <= end) };
 }
 
+/** A call's id is unique only within its trajectory. */
+const isSameEdit = (a: LineOwner | undefined, b: LineOwner | undefined): boolean =>
+  a?.call === b?.call && a?.trajectoryId === b?.trajectoryId;
+
 async function blameOf(
   context: Context,
   repositoryIds: string[],
@@ -51,7 +55,7 @@ async function blameOf(
   const ranges: BlameRange[] = [];
   for (const [index, origin] of (await Promise.all(lines.map((blamed) => originOf(context, blamed)))).entries()) {
     const [number, last] = [(line ?? 1) + index, ranges.at(-1)];
-    if (last?.commit === origin.commit && last.owner?.call === origin.owner?.call) last.endLine = number;
+    if (last?.commit === origin.commit && isSameEdit(last.owner, origin.owner)) last.endLine = number;
     else ranges.push({ ...origin, startLine: number, endLine: number, texts });
   }
   return ranges;

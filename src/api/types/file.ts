@@ -40,7 +40,8 @@ builder.node(File, {
   id: { resolve: fileKey },
   async loadWithoutCache(key, context) {
     const { repositoryId, path } = fileOfKey(key);
-    return findFile(context, path, globalId('Repository', repositoryId));
+    const known = (await allRepositories(context.reads)).has(repositoryId);
+    return known ? findFile(context, path, globalId('Repository', repositoryId)) : null;
   },
   fields: (t) => ({
     path: t.exposeString('path', { description: "From the repository's root." }),

@@ -2,6 +2,7 @@ import { UserError } from '../../model/errors.ts';
 import { type ArmAttributes, channelOf, type GradeStanding, gradeReward, type Reward } from '../../model/sessions.ts';
 import type { FeedEntry, SessionRow } from '../../store/derived/sessions.ts';
 import { feedEntries, feedListing } from '../../store/reads/feed.ts';
+import type { Place } from '../../store/reads/paging.ts';
 import { awaitsGrade, sessionListing } from '../../store/reads/sessions.ts';
 import { exclusionsIn } from '../../store/tables/derived.ts';
 import { builder, enumOf, globalId } from '../builder.ts';
@@ -106,6 +107,16 @@ const entryAt = ({ reads }: Context, channel: string, seq: number): Promise<Feed
     `feed ${channel}`,
   );
 
+/** Going on from a cursor that this feed did not give would skip entries in silence. */
+async function checkFeedCursor(context: Context, channel: string, [seq, storeId]: Place): Promise<void> {
+  if (storeId !== context.reads.info.id)
+    throw new UserError(
+      "That cursor is from another store's feed. Drop what you have counted, and read this feed from its start.",
+    );
+  if (!(await entryAt(context, channel, Number(seq))))
+    throw new UserError('That cursor is not from this feed. Keep one cursor for each basis and dimension.');
+}
+
 const RewardEntry = builder.objectRef<FeedEntry>('RewardEntry');
 RewardEntry.implement({
   description: "A session's reward as of one moment. It replaces the session's earlier entry.",
@@ -164,12 +175,9 @@ builder.queryFields((t) => ({
     type: RewardEntries.connection,
     description: 'Every reward and every correction to one, in order. Keep endCursor, and pass it as `after` to go on.',
     args: { ...t.arg.connectionArgs(), ...basisArgs(t.arg) },
-    resolve(_, args, context) {
+    async resolve(_, args, context) {
       const [channel, window] = [channelOf(dimensionOf(args)), windowOf(args)];
-      if ([window.after, window.before].some((place) => place && place[1] !== context.reads.info.id))
-        throw new UserError(
-          "That cursor is from another store's feed. Drop what you have counted, and read this feed from its start.",
-        );
+      for (const place of [window.after, window.before]) if (place) await checkFeedCursor(context, channel, place);
       const list = { name: ['feed', channel], listing: () => feedListing(channel) };
       return pageOfList(context, window, list, ([seq]) => plainly(entryAt(context, channel, Number(seq))));
     },

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../model/errors.ts';
 import { type Api, withApi } from '../api.ts';
@@ -23,6 +23,9 @@ export interface BlameOptions {
   limit: number;
   json?: boolean;
 }
+
+/** `41`, `#41`, or a URL, which also names the repository. */
+const PULL_REQUEST = /^(?:#|(https?:\S+)\/pull\/)?(\d{1,9})(?:(?<=\/\d+)[/#?]\S*)?$/;
 
 interface FoundFile {
   path: string;
@@ -71,7 +74,8 @@ async function blameFile(api: Api, { path, repository, tree }: FoundFile, option
     line,
     detailed: Boolean(line || options.json),
   });
-  if (file) await present(options, file, line ? lineView : linesView);
+  const { line: asked } = options;
+  if (file) await present(options, file, asked ? (lines) => lineView(lines, asked) : linesView);
 }
 
 async function blamePullRequest(api: Api, number: number, options: BlameOptions): Promise<boolean> {
@@ -100,14 +104,16 @@ async function blameCommit(api: Api, revision: string, options: BlameOptions): P
 export async function blame(api: Api, target: string, options: BlameOptions): Promise<void> {
   const file = await findFile(api, target, repositoryName(options.repository));
   if (file) return blameFile(api, file, options);
+  if (existsSync(target) && statSync(target).isDirectory())
+    throw new UserError(`${target} is a folder. Name a file in it.`);
   const ofFile = options.lines || options.line || options.rev || existsSync(target);
   if (ofFile)
     throw new UserError(
       `No commit or session that has been read changes the file ${target}. Check the path, or run \`receipts ingest\`.`,
     );
-  const number = /^(?:#|https?:\S+\/pull\/)?(\d{1,9})$/.exec(target)?.[1];
-  if ((number && (await blamePullRequest(api, Number(number), options))) || (await blameCommit(api, target, options)))
-    return;
+  const [, repository = options.repository, number] = PULL_REQUEST.exec(target) ?? [];
+  if (number && (await blamePullRequest(api, Number(number), { ...options, repository }))) return;
+  if (await blameCommit(api, target, options)) return;
   throw new UserError(
     `${target} is no file, commit or pull request that has been read. Check it, or run \`receipts ingest\`.`,
   );
@@ -120,7 +126,7 @@ export function addBlame(program: Command): void {
     .description(
       "Name the sessions behind a file's commits, following renames, and list the edits that no commit shows.",
     )
-    .argument('<target>', "a file's path, a commit, or a pull request's number")
+    .argument('<target>', "a file's path, a commit, or a pull request's number or URL")
     .option('--line <n>', 'who wrote this line, with the tool call and the prompt', wholeNumber(1))
     .addOption(new Option('--lines', 'the whole file, with the writer of each line').conflicts('line'))
     .option('--rev <revision>', 'the file as of this commit, branch or tag')

@@ -1,7 +1,14 @@
 import { type Command, Option } from 'commander';
+import { UserError } from '../../model/errors.ts';
 import { DEFAULT_DIMENSION } from '../../model/sessions.ts';
 import { type Api, withApi } from '../api.ts';
-import { type ArmAttribute, ArmsDocument, FeedDocument, type FeedQuery } from '../operations.generated.ts';
+import {
+  type ArmAttribute,
+  ArmsDocument,
+  FeedDocument,
+  type FeedQuery,
+  type RewardBasis,
+} from '../operations.generated.ts';
 import { type FilterOptions, filterOf, instant, JSON_OPTION, listOf, positiveNumber, withFilter } from '../options.ts';
 import { present, printJson } from '../output.ts';
 import { armsView } from '../views/fleet.ts';
@@ -33,11 +40,11 @@ const ARMS_ONLY = [
   'recorded',
 ];
 
-const basisOf = ({ basis, dimension }: RewardsOptions) =>
-  ({
-    basis: basis === 'grade' || (dimension && !basis) ? 'GRADE' : 'EVIDENCE',
-    dimension: dimension ?? DEFAULT_DIMENSION,
-  }) as const;
+function basisOf({ basis, dimension }: RewardsOptions): { basis: RewardBasis; dimension: string } {
+  if (basis === 'evidence' && dimension)
+    throw new UserError('--dimension is for the grade basis. Leave out one of them.');
+  return { basis: basis === 'grade' || dimension ? 'GRADE' : 'EVIDENCE', dimension: dimension ?? DEFAULT_DIMENSION };
+}
 
 export async function arms(api: Api, options: RewardsOptions): Promise<void> {
   const { by = ['HARNESS', 'MODEL'], since, until, halfLife: halfLifeDays } = options;
@@ -80,6 +87,10 @@ export function addRewards(program: Command): void {
         "print the feed instead, as JSON Lines: an entry replaces its session's earlier one",
       ).conflicts(ARMS_ONLY),
     )
-    .addOption(new Option('--after <cursor>', 'go on with the feed from this entry').implies({ jsonl: true }))
+    .addOption(
+      new Option('--after <cursor>', 'go on with the feed from this entry')
+        .implies({ jsonl: true })
+        .conflicts(ARMS_ONLY),
+    )
     .action((options: RewardsOptions) => withApi((api) => (options.jsonl ? feed : arms)(api, options)));
 }

@@ -23,7 +23,9 @@ async function* pagesOfSteps(api: Api, key: string, { call, context }: ShowOptio
       first: call ? 2 * context + 1 : STEPS_PER_PAGE,
     });
     const { nodes, pageInfo } = requireSession(session, key).conversation;
-    yield nodes;
+    // Near the conversation's start, the page has room to spare after the call.
+    const middle = nodes.findIndex((step) => step.__typename === 'ToolCall' && step.number === call);
+    yield call ? nodes.slice(0, middle + context + 1) : nodes;
     [after, more] = [pageInfo.endCursor, pageInfo.hasNextPage && !call];
   }
 }

@@ -11,6 +11,7 @@ import {
   facts,
   indented,
   LEGEND,
+  leftOut,
   MARKS,
   minute,
   oneLine,
@@ -80,7 +81,7 @@ function commitRows(commit: CommitLineFragment): Cell[][] {
 
 const commitTable = ({ nodes, pageInfo }: History['commits']): string[] => [
   ...table(nodes.flatMap(commitRows), HEADER),
-  ...(pageInfo.hasNextPage ? ['… and earlier commits: raise --limit to see them.'] : []),
+  ...leftOut(pageInfo, 'earlier commits'),
 ];
 
 export function historyView({ path, repository, commits, uncommitted }: History): string[] {
@@ -96,6 +97,7 @@ export function historyView({ path, repository, commits, uncommitted }: History)
     '',
     ...(commits.nodes.length ? commitTable(commits) : ['No commit has changed it.']),
     ...(edits.length ? ['', 'Edits that no commit shows', ...table(edits)] : []),
+    ...leftOut(uncommitted.pageInfo, 'earlier edits'),
     '',
     LEGEND,
   ];
@@ -179,13 +181,15 @@ export function linesView({ blame }: Lines): string[] {
   ];
 }
 
-export function lineView({ path, blame }: Lines): string[] {
+/** `line` is its number as it was asked for, which uncommitted edits may have shifted. */
+export function lineView({ path, blame }: Lines, line: number): string[] {
   return blame.flatMap((range) => {
     const { commit, toolCall, attribution, fallback, prompt } = range;
     const { mark, session, as } = standingOf(range);
     const link = attribution ?? fallback;
     const who = session && [session.key, session.category, session.model].filter(Boolean).join('  ');
     const details = facts({
+      'at HEAD': range.startLine !== line && `line ${range.startLine}`,
       commit: `${shortSha(commit.sha)}  ${minute(commit.authoredAt)}  ${commit.subject}`,
       writer: range.session ? who : 'unknown',
       ...(as && { [as]: who }),
@@ -196,6 +200,6 @@ export function lineView({ path, blame }: Lines): string[] {
       journal: session?.journalPath,
       replay: toolCall?.session && `receipts show ${toolCall.session.id} --call ${toolCall.number}`,
     });
-    return [`${mark} ${oneLine(path)}:${range.startLine}  ${range.lines?.[0]?.trim() ?? ''}`, ...indented(details)];
+    return [`${mark} ${oneLine(path)}:${line}  ${range.lines?.[0]?.trim() ?? ''}`, ...indented(details)];
   });
 }

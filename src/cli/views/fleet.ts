@@ -1,7 +1,7 @@
 import { percent } from '../../insights/rates.ts';
 import { plural } from '../../model/text.ts';
 import type { ArmsQuery, AuditQuery, ClaimPageFragment } from '../operations.generated.ts';
-import { decimal, facts, section, shortKey, shortSha, table } from './text.ts';
+import { decimal, facts, leftOut, section, shortKey, shortSha, table } from './text.ts';
 
 function claimsView({ nodes, pageInfo }: ClaimPageFragment): string[] {
   const rows = nodes.map(({ session, sha, owners, reason }) => [
@@ -11,7 +11,7 @@ function claimsView({ nodes, pageInfo }: ClaimPageFragment): string[] {
       ? `belongs to ${owners.map(({ node, method }) => `${shortKey(node.key)} (${method})`).join(', ')}`
       : reason,
   ]);
-  return [...table(rows), ...(pageInfo.hasNextPage ? ['… and more: raise --limit to see them.'] : [])];
+  return [...table(rows), ...leftOut(pageInfo, 'more')];
 }
 
 export function auditView(audit: AuditQuery['audit']): string[] {

@@ -38,6 +38,9 @@ export const indented = (lines: string[], margin = '  '): string[] => lines.map(
 export const section = (title: string, lines: string[]): string[] =>
   lines.length ? ['', title, ...indented(lines)] : [];
 
+export const leftOut = ({ hasNextPage }: { hasNextPage: boolean }, what: string): string[] =>
+  hasNextPage ? [`… and ${what}: raise --limit to see them.`] : [];
+
 /** Names and values, without those that have no value. */
 export const facts = (values: Record<string, Cell>): string[] =>
   table(Object.entries(values).filter(([, value]) => value === 0 || value));
