@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readBeacon } from '../config/beacon.ts';
 import type { Settings } from '../config/settings.ts';
+import type { Principal } from '../model/access.ts';
 import type { Service } from '../service/service.ts';
 import { tryToOwn } from '../store/ownership.ts';
 import type { Client } from './client.ts';
@@ -13,8 +14,11 @@ const POLLS_BEFORE_SAYING_SO = 125;
 async function runningServer(settings: Settings): Promise<Endpoint | undefined> {
   const beacon = readBeacon(settings);
   const endpoint = beacon && new Endpoint(beacon.url, beacon.token);
-  const response = await endpoint?.send('/graphql', { query: '{__typename}' }).catch(() => undefined);
-  return response?.resume().statusCode === 200 ? endpoint : undefined;
+  const caller = await endpoint
+    ?.open('/whoami')
+    .then((response) => endpoint.json<Principal | null>(response))
+    .catch(() => undefined);
+  return caller?.local ? endpoint : undefined;
 }
 
 async function open(settings: Settings, release: () => void, signal?: AbortSignal): Promise<Service> {

@@ -22,17 +22,20 @@ export class Endpoint {
   constructor(
     readonly url: string,
     private readonly token: string | undefined,
+    /** Ends the requests that are under way. */
+    private readonly signal?: AbortSignal,
   ) {}
 
   /** Any answer, whatever its status. */
   async send(path: string, body?: unknown): Promise<IncomingMessage> {
     const { request } = this.url.startsWith('https:') ? await import('node:https') : await import('node:http');
+    const method = body === undefined ? 'GET' : 'POST';
     const headers = {
       'content-type': 'application/json',
       ...(this.token && { authorization: `Bearer ${this.token}` }),
     };
     return new Promise<IncomingMessage>((resolve, reject) => {
-      const sent = request(this.url + path, { method: body === undefined ? 'GET' : 'POST', headers }, resolve);
+      const sent = request(this.url + path, { method, headers, signal: this.signal }, resolve);
       sent.on('error', reject).setSocketKeepAlive(true, KEEP_ALIVE);
       sent.end(body === undefined ? undefined : JSON.stringify(body));
     }).catch((error) => {

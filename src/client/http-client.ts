@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Settings } from '../config/settings.ts';
 import type { Progress } from '../ingest/once.ts';
@@ -12,7 +13,11 @@ async function ingestThere(
   endpoint: Endpoint,
   ...[request, onProgress]: Parameters<Client['ingest']>
 ): Promise<IngestSummary> {
-  for await (const line of createInterface({ input: await endpoint.open('/ingest', request) })) {
+  const answer = await endpoint.open('/ingest', request);
+  // A connection that breaks only ends the lines.
+  const input = new PassThrough();
+  answer.on('error', () => input.end()).pipe(input);
+  for await (const line of createInterface({ input })) {
     const { progress, summary, error }: { progress?: Progress; summary?: IngestSummary; error?: string } =
       JSON.parse(line);
     if (summary) return summary;

@@ -13,6 +13,7 @@ import { exportBatches } from '../store/facts/export.ts';
 import { readInfo } from '../store/info.ts';
 import { readFromSnapshot } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { jsonLine } from './json-line.ts';
 import type { Sink } from './sink.ts';
 import { WireBatch } from './wire.ts';
 
@@ -25,8 +26,8 @@ const END = '{"end":true}';
 const Header = z.object({ format: z.literal(FORMAT), version: z.int(), seed: z.int() });
 
 async function* linesOf(tx: Database): AsyncGenerator<string> {
-  yield `${JSON.stringify({ format: FORMAT, version: VERSION, seed: (await readInfo(tx)).seed })}\n`;
-  for await (const batch of exportBatches(tx)) yield `${JSON.stringify(batch)}\n`;
+  yield jsonLine({ format: FORMAT, version: VERSION, seed: (await readInfo(tx)).seed });
+  for await (const batch of exportBatches(tx)) yield jsonLine(batch);
   yield `${END}\n`;
 }
 
@@ -49,10 +50,13 @@ function reseed({ fragments = [], commits = [] }: Batch, seeds: number): void {
 async function* batchesIn(file: string, seed: number): AsyncGenerator<Batch> {
   let header: z.infer<typeof Header> | undefined;
   let number = 0;
+  let whole = false;
   try {
     for await (const line of createInterface({ input: pipeline(createReadStream(file), createGunzip(), () => {}) })) {
       number += 1;
-      if (line === END) return;
+      // Reading goes on past the last line, as gzip's checksum follows it.
+      whole = line === END;
+      if (whole) continue;
       if (header) {
         const batch = WireBatch.parse(JSON.parse(line));
         reseed(batch, header.seed ^ seed);
@@ -60,11 +64,12 @@ async function* batchesIn(file: string, seed: number): AsyncGenerator<Batch> {
       } else header = Header.parse(JSON.parse(line));
       if (header.version > VERSION) throw new UserError('it was made by a newer version of Receipts');
     }
-    throw new UserError('it is cut short');
+    if (!whole) throw new UserError('it is cut short');
   } catch (error) {
+    const field = error instanceof z.ZodError && header ? ` (at ${error.issues[0]?.path.join('.')})` : '';
     const cause =
       error instanceof z.ZodError || error instanceof SyntaxError
-        ? `line ${number} is not part of an export`
+        ? `line ${number} is not part of an export${field}`
         : causeOf(error);
     throw new UserError(
       `Cannot import ${file}: ${cause}. Nothing was imported. Give it a file that \`receipts export\` made.`,

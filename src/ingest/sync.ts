@@ -34,7 +34,21 @@ export async function registerSources(sink: Sink, named: Source[]): Promise<Know
   return found;
 }
 
-/** A fault of the source is noted and stops no other. A fault of the store stops the round. */
+/** Errors that came from a sink, and not from what was being read. */
+const sinkFaults = new WeakSet<object>();
+
+function notingFaults(sink: Sink): Sink {
+  const noting =
+    (method: (...args: unknown[]) => Promise<unknown>) =>
+    (...args: unknown[]): Promise<unknown> =>
+      method(...args).catch((error) => {
+        sinkFaults.add(error);
+        throw error;
+      });
+  return { ...sink, ...Object.fromEntries(Object.entries(sink).map(([name, method]) => [name, noting(method)])) };
+}
+
+/** A fault of the store stops the round. Any other is noted as the source's, and stops no other source. */
 async function readSource(round: Round, source: KnownSource, only: string[] | undefined): Promise<string | null> {
   const gone = !existsSync(source.path);
   try {
@@ -46,7 +60,7 @@ async function readSource(round: Round, source: KnownSource, only: string[] | un
       );
     return null;
   } catch (error) {
-    if (!(error instanceof Error) || error.name !== 'UserError') throw error;
+    if (sinkFaults.has(error as object)) throw error;
     const cause = redact(causeOf(error));
     round.report.failures.push({ source, cause, gone });
     return cause;
@@ -71,7 +85,7 @@ export class Syncer {
 
   private async runRound({ select = () => true, ...options }: SyncOptions): Promise<Report> {
     const { sink } = this;
-    const round = new Round(sink, this.threads, await sink.seed(), await sink.sources(), options);
+    const round = new Round(notingFaults(sink), this.threads, await sink.seed(), await sink.sources(), options);
     const outcomes = new Map<KnownSource, string | null>();
     const turns = new Semaphore(SOURCES_AT_ONCE);
     const read = (source: KnownSource, selection: boolean | string[]): Promise<unknown> =>

@@ -4,10 +4,12 @@ import { unpackEvents } from '../model/chunks.ts';
 import { HARNESSES } from '../model/events.ts';
 
 // Batches that come from another host or from a file are checked in full: a malformed fact would stop derivation.
+// No check may be stricter than the readers are, or one odd value would make a whole backup unfit to import.
 
 const text = z.string();
-const name = z.string().max(2000);
-const time = z.int().min(0);
+const optionalText = text.nullable();
+const MAX_DATE = 8.64e15;
+const time = z.int().min(-MAX_DATE).max(MAX_DATE);
 const count = z.int32().min(0);
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 const shortSha = z.string().regex(/^[0-9a-f]{7,64}$/);
@@ -16,12 +18,12 @@ const numbers = z.custom<number[]>(
   (value) => Array.isArray(value) && value.every((item) => item >= 0 && (item | 0) === item),
 );
 const tokens = z.object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() });
-const settings = { model: name.optional(), cwd: name.optional(), remote: name.optional(), branch: name.optional() };
+const settings = { model: text.optional(), cwd: text.optional(), remote: text.optional(), branch: text.optional() };
 const stamped = { key: z.number(), at: time };
 
 const Event = z.discriminatedUnion('kind', [
   z.object({ ...stamped, kind: z.enum(['context', 'prompt', 'reply', 'reasoning']), text }),
-  z.object({ ...stamped, kind: z.literal('call'), id: z.int(), name, input: text }),
+  z.object({ ...stamped, kind: z.literal('call'), id: z.int(), name: text, input: text }),
   z.object({ ...stamped, kind: z.literal('result'), call: z.int(), ok: z.boolean().nullable(), output: text }),
   z.object({ ...stamped, kind: z.literal('usage'), tokens }),
   z.object({ ...stamped, kind: z.literal('settings'), ...settings }),
@@ -52,7 +54,7 @@ const Summary = z.object({
   ...settings,
   startedAt: time.nullable(),
   endedAt: time.nullable(),
-  home: name.optional(),
+  home: text.optional(),
   turns: z.record(text, z.number()),
   prompt: text.optional(),
   sentinel: text.optional(),
@@ -69,22 +71,22 @@ const action = { call: z.int(), step: count, at: time, status: z.enum(['pending'
 const lines = { added: numbers, removed: numbers, swaps: numbers };
 
 const Fragment = z.object({
-  id: name,
+  id: text,
   harness: z.enum(HARNESSES),
-  key: name,
-  parentId: name.nullable(),
-  locator: name.nullable(),
+  key: text,
+  parentId: optionalText,
+  locator: optionalText,
   anchors: z.array(text),
-  pass: name.nullable(),
+  pass: optionalText,
   summary: Summary,
   chunks: z.array(Chunk),
   edits: z.array(
     z.object({
       ...action,
       ...lines,
-      path: name,
+      path: text,
       kind: z.enum(['lines', 'rewrite', 'delete', 'move', 'opaque']),
-      movedFrom: name.nullable(),
+      movedFrom: optionalText,
     }),
   ),
   commands: z.array(
@@ -93,28 +95,26 @@ const Fragment = z.object({
       kind: z.enum(['commit', 'merge', 'pull_request', 'issue']),
       verb: z.string().regex(/^[a-z-]{1,20}$/),
       endedAt: time.nullable(),
-      cwd: name.nullable(),
-      subject: text.nullable(),
+      cwd: optionalText,
+      subject: optionalText,
       sha: shortSha.nullable(),
-      branch: text.nullable(),
+      branch: optionalText,
       number: count.nullable(),
-      url: text.nullable(),
+      url: optionalText,
     }),
   ),
 });
 
-const optionalText = text.nullable();
-
 const SessionRecord = z.object({
-  id: name,
-  key: name,
+  id: text,
+  key: text,
   rank: z.int(),
   startedAt: z.int().nullable(),
   endedAt: z.int().nullable(),
   reversible: z.boolean(),
   harness: optionalText,
   model: optionalText,
-  project: name.nullable(),
+  project: optionalText,
   category: optionalText,
   recommendedCategory: optionalText,
   runType: optionalText,
@@ -143,8 +143,8 @@ const Commit = z.object({
   files: z.array(
     z.object({
       ...lines,
-      path: name,
-      oldPath: name.nullable(),
+      path: text,
+      oldPath: optionalText,
       status: z.enum(['added', 'modified', 'deleted', 'renamed']),
       insertions: count,
       deletions: count,
@@ -155,7 +155,7 @@ const Commit = z.object({
 });
 
 export const SourceKind = z.enum(['repository', 'records', 'trajectories']);
-export const Source = z.object({ kind: SourceKind, path: name });
+export const Source = z.object({ kind: SourceKind, path: text });
 
 const Position = Source.extend({
   version: count,
@@ -165,28 +165,35 @@ const Position = Source.extend({
   problems: z.array(z.object({ line: z.int().optional(), cause: text })),
 });
 
-const entry = { subject: name, reason: optionalText, at: time };
+const entry = { subject: text, reason: optionalText, at: time };
 
-export const WireBatch: z.ZodType<Batch> = z
+const Wire = z
   .object({
     position: Position,
     records: z.array(SessionRecord),
     fragments: z.array(Fragment),
     commits: z.array(Commit),
-    checkouts: z.array(z.object({ path: name, remotes: z.array(name), rootCommits: z.array(sha) })),
+    checkouts: z.array(z.object({ path: text, remotes: z.array(text), rootCommits: z.array(sha) })),
     histories: z.array(
       z.object({
-        path: name,
+        path: text,
         reaches: z.array(z.tuple([sha, z.int().min(0).max(2)])),
         complete: z.boolean(),
         imported: z.boolean().optional(),
       }),
     ),
-    checkpoints: z.array(z.object({ checkpoint: name, sessionKey: name })),
+    checkpoints: z.array(z.object({ checkpoint: text, sessionKey: text })),
     grades: z.array(
-      z.object({ ...entry, id: name, dimension: name, score: z.number().min(0).max(1), grader: name, digest: name }),
+      z.object({ ...entry, id: text, dimension: text, score: z.number().min(0).max(1), grader: text, digest: text }),
     ),
     corrections: z.array(z.object({ ...entry, sha, verdict: z.enum(['CONFIRM', 'REJECT']), author: optionalText })),
-    tombstones: z.array(name),
+    tombstones: z.array(text),
   })
   .partial();
+
+type EveryField<T> = T extends object ? { [Key in keyof T]-?: EveryField<T[Key]> } : T;
+
+/** Parsing drops a field that has no schema, so this does not compile until each field of a batch has one. */
+export const WireBatch: z.ZodType<Batch> = Wire satisfies EveryField<z.infer<typeof Wire>> extends EveryField<Batch>
+  ? unknown
+  : never;

@@ -1,12 +1,20 @@
 import { createPrefilter } from './prefilter.ts';
 import { assignmentRule } from './rules/assignments.ts';
 import { loginRules } from './rules/logins.ts';
+import { markupRules } from './rules/markup.ts';
 import { presetRules } from './rules/preset.ts';
 import { privateKeyRule } from './rules/private-keys.ts';
 import { blankEscapes, REDACTED, type Span } from './rules/rule.ts';
 import { tokenRules } from './rules/tokens.ts';
 
-const rulesFor = createPrefilter([...presetRules, ...tokenRules, privateKeyRule, ...loginRules, assignmentRule]);
+const rulesFor = createPrefilter([
+  ...presetRules,
+  ...tokenRules,
+  privateKeyRule,
+  ...loginRules,
+  ...markupRules,
+  assignmentRule,
+]);
 
 /** Removing one secret can show where another starts. The bound keeps hostile text from forcing a pass for each. */
 const MAX_PASSES = 4;

@@ -1,25 +1,31 @@
 import { type Logger, pino } from 'pino';
 import type { WorkerEvents } from '../ingest/worker.ts';
-import { causeOf } from '../model/errors.ts';
-import { redact } from '../privacy/redact.ts';
+import { causeOf, UserError } from '../model/errors.ts';
+import { redactJson } from '../privacy/json.ts';
 import { explainFault } from '../store/faults.ts';
 
 export type Log = Logger;
 
-/** JSON Lines on standard error. */
-export const createLog = (level: string): Log =>
-  pino(
-    { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+const LEVELS = [...Object.keys(pino.levels.values), 'silent'];
+
+/** JSON Lines on standard error, with every field redacted. */
+export function createLog(level: string): Log {
+  if (!LEVELS.includes(level))
+    throw new UserError(`RECEIPTS_LOG_LEVEL is ${level}. Set it to one of ${LEVELS.join(', ')}.`);
+  return pino(
+    {
+      level,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }), log: (fields) => redactJson(fields) as typeof fields },
+    },
     process.stderr,
   );
+}
 
 /** Never the error itself, whose message may quote a statement and its data. */
 export function logFault(log: Log, error: unknown, message: string): void {
   const frames = error instanceof Error ? error.stack?.match(/^ {4}at .*/gm)?.slice(0, 5) : undefined;
-  log.error(
-    { cause: redact(causeOf(error)), remedy: explainFault(error), at: frames?.map((frame) => redact(frame.trim())) },
-    message,
-  );
+  log.error({ cause: causeOf(error), remedy: explainFault(error), at: frames?.map((frame) => frame.trim()) }, message);
 }
 
 const MAX_PROBLEMS_LOGGED = 20;

@@ -67,6 +67,11 @@ function routesOf({ service, gate, log, metrics }: Parts): Map<string, Route> {
         send(response, 200, metrics.registry.contentType, await metrics.registry.metrics());
       }),
     ],
+    // It asks nothing of the store for a local command, which must find its server even while the store fails.
+    [
+      'GET /whoami',
+      authenticated(({ response }, { name, scopes, local }) => sendJson(response, 200, { name, scopes, local })),
+    ],
     ['POST /push', transfer('push')],
     ['POST /ingest', transfer('ingest')],
     ['GET /export', transfer('exportAll')],

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { exportStore } from '../ingest/backup.ts';
+import { jsonLine } from '../ingest/json-line.ts';
 import { ingestOnce } from '../ingest/once.ts';
 import { RefusedBatch, type Sink } from '../ingest/sink.ts';
 import { storeSink } from '../ingest/store-sink.ts';
@@ -81,7 +82,7 @@ export async function ingest(service: Service, { request, response }: Exchange, 
     z.object({ sources: z.array(Source), rebuild: z.boolean() }),
     await readJson(request, MAX_PUSH_BYTES),
   );
-  const tell = (news: object): void => void response.write(`${JSON.stringify(news)}\n`);
+  const tell = (news: object): void => void response.write(jsonLine(news));
   response.writeHead(200, { 'content-type': 'application/jsonl' });
   await ingestOnce(service.syncer, wanted, (progress) => tell({ progress })).then(
     (summary) => tell({ summary }),

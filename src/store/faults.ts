@@ -1,3 +1,5 @@
+import { causeOf } from '../model/errors.ts';
+
 function sqlStateOf(error: unknown): string {
   if (!(error instanceof Error)) return '';
   return 'code' in error && typeof error.code === 'string' ? error.code : sqlStateOf(error.cause);
@@ -14,5 +16,7 @@ export function explainFault(error: unknown): string | undefined {
   if (state === '57014') return 'The query ran past the time limit of a statement. Narrow its filter or its period.';
   if (['53100', 'ENOSPC', 'EDQUOT'].includes(state))
     return "The store's disk is full. Free some space and try again: all that was stored is intact.";
+  if (/^could not (?:write|extend|fsync) /.test(causeOf(error)))
+    return `The store cannot write to its disk: ${causeOf(error)}. Mend that and try again: all that was stored is intact.`;
   return UNREACHABLE.test(state) ? 'The connection to the database was lost. Try again once it is up.' : undefined;
 }

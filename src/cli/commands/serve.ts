@@ -67,7 +67,8 @@ async function work(settings: Settings, named: Source[], signal: AbortSignal): P
   ]);
   const log = createLog(settings.logLevel);
   const service = settings.url ? undefined : await shareStore(settings, signal);
-  const syncer = service?.syncer ?? new Syncer(remoteSink(new Endpoint(settings.url ?? '', settings.token), settings));
+  const syncer =
+    service?.syncer ?? new Syncer(remoteSink(new Endpoint(settings.url ?? '', settings.token, signal), settings));
   log.info({ to: settings.url ?? 'the database' }, 'watching');
   await runWorker(syncer, signal, workerLog(log), () => remember(syncer.sink, named)).finally(() =>
     (service ?? syncer).close(),

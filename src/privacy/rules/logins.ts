@@ -1,5 +1,5 @@
 import { patternRule, type Rule, type Span } from './rule.ts';
-import { isLiteral, looksGenerated, quotedAt, wordAt } from './values.ts';
+import { isLiteral, looksGenerated, valueAt } from './values.ts';
 
 /** Up to the last `@`, as people do not encode `@`, `/` or `#`. Another URL, or a JSON string's end, stops it. */
 const URL_PASSWORD =
@@ -39,7 +39,7 @@ const curlRule: Rule = {
     for (const command of text.matchAll(/\bcurl (?:\\\r?\n|[^\n]){1,4000}/g)) {
       for (const flag of command[0].matchAll(CURL_FLAG)) {
         const at = command.index + flag.index + flag[0].length;
-        const [start, end] = quotedAt(text, at) ?? wordAt(text, at);
+        const [start, end] = valueAt(text, at);
         const colon = text.indexOf(':', start);
         const [user, password] = [text.slice(start, colon), text.slice(colon + 1, end)];
         if (isLiteral(password) && !password.startsWith('//')) yield [colon + 1, end];
@@ -51,4 +51,32 @@ const curlRule: Rule = {
 
 const mysqlRule = patternRule({ keywords: ['mysql'] }, /\bmysql\w{0,5} [^\n|;&]{0,200}? -p["']?([^\s"']+)/g, isLiteral);
 
-export const loginRules: Rule[] = [...urlRules, ...headerRules, curlRule, mysqlRule];
+/** An entry may span lines, with line numbers or diff marks between its words. */
+const NETRC =
+  /\bmachine (?:localhost|[\w-]{1,63}\.[\w.:-]{1,200})[^A-Za-z]{1,24}login \S{1,256}[^A-Za-z]{1,24}password[ \t\f]{1,24}/g;
+
+const netrcRule: Rule = {
+  trigger: { keywords: ['machine '] },
+  *find(text: string): Iterable<Span> {
+    for (const { 0: entry, index } of text.matchAll(NETRC)) {
+      const password = valueAt(text, index + entry.length);
+      if (isLiteral(text.slice(...password))) yield password;
+    }
+  },
+};
+
+const COOKIE_HEADER = /cookie[\\"']{0,4}: ?[\\"']{0,4}([\w.-]{1,100}=[^\r\n\v"'\\]{1,8000})/gi;
+const COOKIE_VALUE = /(?<=(?:^|; ?)[\w.-]{1,100}=)(?<!(?:domain|expires|path)=)[^;\s]+/gi;
+
+const cookieRule: Rule = {
+  trigger: { keywords: ['cookie'], followedBy: /[\\"']{0,4}:/ },
+  *find(text: string): Iterable<Span> {
+    for (const { 0: header, 1: cookies = '', index } of text.matchAll(COOKIE_HEADER)) {
+      const start = index + header.length - cookies.length;
+      for (const { 0: value, index: at } of cookies.matchAll(COOKIE_VALUE))
+        if (looksGenerated(value) && isLiteral(value)) yield [start + at, start + at + value.length];
+    }
+  },
+};
+
+export const loginRules: Rule[] = [...urlRules, ...headerRules, curlRule, mysqlRule, netrcRule, cookieRule];

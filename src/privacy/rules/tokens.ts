@@ -4,6 +4,7 @@ type Shape = readonly [prefixes: string[], body: RegExp];
 
 /** Lengths are open-ended: vendors change them, and a token that was cut short still tells too much. */
 const SHAPES: Record<string, Shape> = {
+  receipts: [['rcpt_'], /[0-9a-f]{16,}/],
   anthropic: [['sk-ant-'], /[a-z]{3,6}\d\d-[\w-]{8,}/],
   openAiAndOpenRouter: [['sk-'], /(?:(?:proj|svcacct|admin|or|live|test)-[\w-]{16,}|[A-Za-z0-9]{20}[\w-]*)/],
   gitHub: [['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', 'github_pat_'], /\w{20,}/],

@@ -45,3 +45,5 @@ export function wordAt(text: string, at: number, inQuery = false): Span {
   while (length > 0 && CLOSING_PUNCTUATION.includes(word.charAt(length - 1))) length--;
   return [at, at + length];
 }
+
+export const valueAt = (text: string, at: number): Span => quotedAt(text, at) ?? wordAt(text, at);

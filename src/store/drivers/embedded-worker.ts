@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { type Extension, PGlite } from '@electric-sql/pglite';
@@ -48,6 +48,7 @@ function start(dataDir: string): Promise<PGlite> {
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   rmSync(draft, { recursive: true, force: true });
+  mkdirSync(draft, { mode: 0o700 });
   await (await start(draft)).close();
   for (const entry of readdirSync(draft, { recursive: true, withFileTypes: true })) {
     if (!entry.isFile()) continue;
@@ -61,7 +62,7 @@ async function create(folder: string): Promise<void> {
 /** A thrown error would lose its SQLSTATE on the way to the other thread. */
 interface Answer {
   rows?: unknown[];
-  error?: { message: string; code?: string };
+  error?: { message: string; code?: string; severity?: string };
 }
 
 let pglite: PGlite;
@@ -77,8 +78,8 @@ const engine = {
         .query(statement, parameters, { rowMode: rows === 'arrays' ? 'array' : 'object' })
         .then(({ rows }) => ({ rows }));
     } catch (error) {
-      const { message = 'the embedded store failed', code } = error as Answer['error'] & object;
-      return { error: { message, code } };
+      const { message = 'the embedded store failed', code, severity } = error as Answer['error'] & object;
+      return { error: { message, code, severity } };
     }
   },
   syncs: (): number => syncs,

@@ -6,7 +6,7 @@ import type { Database } from '../database.ts';
 import { markCommits, markDirty } from '../derived/dirty.ts';
 import { deleteWhere, insertRows, isAnyOf, rowsWhere } from '../sql.ts';
 import { bindings, relations } from '../tables/derived.ts';
-import { chunks, commands, edits, links, positions, records, trajectories } from '../tables/facts.ts';
+import { chunks, claims, commands, edits, links, positions, records, trajectories } from '../tables/facts.ts';
 import { corrections, grades, tombstones } from '../tables/ledger.ts';
 
 export async function storeGrades(tx: Database, given: Grade[]): Promise<void> {
@@ -82,6 +82,6 @@ export async function storeTombstones(tx: Database, given: string[]): Promise<vo
   const neighbours = await rowsWhere(tx, links, links.name, names);
   await markDirty(tx, 'bind', [...ids, ...neighbours.map(({ member }) => member)]);
   const owners = [records.id, trajectories.id, chunks.trajectoryId, edits.trajectoryId, commands.trajectoryId];
-  for (const column of [...owners, links.member, grades.subject, corrections.subject])
+  for (const column of [...owners, links.member, claims.recordId, grades.subject, corrections.subject])
     await deleteWhere(tx, column, ids);
 }

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { eventually, Product, sourcesOf } from '../support/product.ts';
+import { cleanUp } from '../support/scratch.ts';
+import { createToken, creditFor, logOf, newWorkspace, ship } from '../support/stories.ts';
+
+const workspace = newWorkspace();
+
+const isCredited = ({ agent, sha }) =>
+  eventually(async () => expect(await creditFor(server, sha)).toEqual([agent.transcript.id]), 60_000);
+
+const product = await Product.create();
+let server = await product.serve();
+const env = {
+  RECEIPTS_URL: server.url,
+  RECEIPTS_TOKEN: await createToken(server, 'agents', 'INGEST'),
+  RECEIPTS_HOST: 'laptop',
+};
+const laptop = await Product.create({ embedded: true, fresh: true, env });
+const worker = laptop.start(['worker', ...sourcesOf(workspace)]);
+
+it('pushes from a host that has only an ingest token, and no store', async () => {
+  await isCredited(ship(workspace, 'pushed'));
+  const { ingestion } = await server.query('{ ingestion { sources { host } } }');
+  expect(ingestion.sources).toEqual(Array(3).fill({ host: 'agents@laptop' }));
+  expect(existsSync(join(laptop.env.RECEIPTS_DATA_DIR, 'postgres'))).toBe(false);
+});
+
+it('resumes after an outage, with each call stored once', async () => {
+  const first = ship(workspace, 'interrupted');
+  await server.stop('SIGKILL');
+  first.agent.read('README.md');
+  const second = ship(workspace, 'offline');
+  await eventually(() => expect(logOf(worker).at(-1)).toMatchObject({ level: 'error' }));
+  server = await product.serve(['--port', new URL(server.url).port]);
+  await isCredited(first);
+  await isCredited(second);
+  const { session } = await server.query(
+    `{ session(key: "${first.agent.transcript.id}") { toolCalls { totalCount } } }`,
+  );
+  expect(session.toolCalls.totalCount).toBe(3);
+  worker.child.kill();
+  expect(await worker.done).toMatchObject({ status: 0 });
+});
+
+it('pushes once with ingest, from where the worker stopped', async () => {
+  const shipped = ship(workspace, 'once');
+  expect(await laptop.json(['ingest'])).toMatchObject({ trajectories: 1, commits: 1 });
+  await isCredited(shipped);
+});
+
+it('names the remedy for a token that the server refuses', async () => {
+  const { status, stderr } = await laptop.attempt(['ingest'], { env: { RECEIPTS_TOKEN: 'wrong' } });
+  expect(status).toBe(1);
+  expect(stderr).toContain('refused the token. Set RECEIPTS_TOKEN');
+});
+
+it('stops on SIGTERM while a server leaves it waiting', async () => {
+  const silent = createServer((socket) => socket.resume().on('error', () => {})).listen(0, '127.0.0.1');
+  cleanUp(() => silent.close());
+  await once(silent, 'listening');
+  const waiting = laptop.start(['worker'], { env: { RECEIPTS_URL: `http://127.0.0.1:${silent.address().port}` } });
+  await once(silent, 'connection');
+  waiting.child.kill();
+  expect(await waiting.done).toMatchObject({ status: 0 });
+});
