@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stableId } from '../model/ids.ts';
 import type { Settings } from './settings.ts';
@@ -24,10 +24,9 @@ export function readBeacon(settings: Settings): Beacon | undefined {
   }
 }
 
-/** Returns how to put it out. */
-export async function lightBeacon(settings: Settings, beacon: Beacon): Promise<() => void> {
-  const { default: writeAtomically } = await import('write-file-atomic');
-  await writeAtomically(fileOf(settings), JSON.stringify(beacon), { mode: 0o600 });
+/** Returns how to put it out. A command that reads it half written finds no server, and looks again. */
+export function lightBeacon(settings: Settings, beacon: Beacon): () => void {
+  writeFileSync(fileOf(settings), JSON.stringify(beacon), { mode: 0o600 });
   return () => {
     if (readBeacon(settings)?.token === beacon.token) rmSync(fileOf(settings), { force: true });
   };

@@ -24,6 +24,9 @@ export interface ServeOptions {
 /** How long requests that are under way may take once the server is told to stop. */
 const GRACE = 5 * SECOND;
 
+/** Longer than clients and proxies keep an idle connection, so that it never closes under a request of theirs. */
+const KEEP_ALIVE = 75 * SECOND;
+
 async function listen(server: Server, host: string, port: number): Promise<string> {
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new UserError(`Cannot listen on ${host}:${port}: ${causeOf(error)}. Choose another with --port or --host.`);
@@ -52,9 +55,12 @@ export async function serve(
     createMetrics(service),
     new Gate(token ?? storedToken(dataDir)),
   ];
-  const server = createServer(createListener({ service, gate, log, metrics, private: isLoopback(host) }));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE },
+    createListener({ service, gate, log, metrics, private: isLoopback(host) }),
+  );
   const url = await listen(server, host, port);
-  const putOut = await lightBeacon(settings, { pid: process.pid, url, token: gate.localToken });
+  const putOut = lightBeacon(settings, { pid: process.pid, url, token: gate.localToken });
   onListening({
     url,
     loginUrl: `${url}/login?code=${gate.issueLoginCode()}`,

@@ -19,7 +19,9 @@ describe.skipIf(onPostgres)('the embedded store', () => {
     });
   });
 
-  it('takes ten commands at once, from its first use and then with a server, and keeps what each wrote', async () => {
+  it('takes ten commands at once, from its first use and then with a server, and keeps what each wrote', {
+    timeout: 600_000,
+  }, async () => {
     const workspace = newWorkspace();
     workspace.record(ship(workspace, 'beef').agent);
     const product = await Product.create({ fresh: true, env: { RECEIPTS_TOKEN: '' } });

@@ -2,15 +2,15 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { generateFleet } from '../../bench/fleet.ts';
 import { eventually, Product, sourcesOf } from '../support/product.ts';
 import { cleanUp, onPostgres, scratchFolder } from '../support/scratch.ts';
 import { contents } from '../support/store.ts';
+import { oldFleet } from '../support/stories.ts';
 
 const succeeds = (command, ...args) => spawnSync(command, args).status === 0;
 
 describe.skipIf(onPostgres)('an embedded store that cannot write', () => {
-  const fleet = generateFleet(scratchFolder(), { sessions: 30 });
+  const fleet = oldFleet({ sessions: 30 });
 
   let expected = {};
   beforeAll(async () => {

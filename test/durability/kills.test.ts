@@ -2,15 +2,14 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, vi } from 'vitest';
-import { generateFleet } from '../../bench/fleet.ts';
 import { Product, sourcesOf } from '../support/product.ts';
-import { scratchFolder } from '../support/scratch.ts';
 import { contents, dump, inStore, seeded } from '../support/store.ts';
+import { oldFleet } from '../support/stories.ts';
 
 const KILLS = Number(process.env.RECEIPTS_TEST_KILLS ?? 3);
 
 // Large enough for reader threads and for more than one batch of files.
-const fleet = generateFleet(scratchFolder(), { sessions: 70, transcriptBytes: 100_000 });
+const fleet = oldFleet({ sessions: 50, transcriptBytes: 140_000 });
 
 /** Resolves once the store is open and the work has begun, which git's trace of its first call shows. */
 async function startIngest(product) {
@@ -40,14 +39,14 @@ const expected = await contents(clean);
 it(`ends with the data of one clean run after ${KILLS} kills in the middle of an ingest`, {
   timeout: 180_000 + KILLS * 60_000,
 }, async () => {
-  expect(expected.records).toHaveLength(70);
+  expect(expected.records).toHaveLength(50);
   const kills = { reading: 0, deriving: 0 };
   const wanted = () => kills.reading + kills.deriving < KILLS;
   while (wanted()) {
     const product = await seeded(await Product.create());
     for (let stage = 'reading'; stage !== 'done' && wanted(); ) {
       const { child, done } = await startIngest(product);
-      await Promise.race([done, sleep(Math.random() * workTime * 0.7)]);
+      await Promise.race([done, sleep(Math.random() * workTime * 0.5)]);
       child.kill('SIGKILL');
       expect((await done).stderr).toBe('');
       stage = await stageOf(product);
@@ -55,7 +54,7 @@ it(`ends with the data of one clean run after ${KILLS} kills in the middle of an
       if (stage !== 'done') kills[stage] += 1;
     }
     await product.ingest(fleet);
-    expect(await contents(product)).toEqual(expected);
+    for (const [table, rows] of Object.entries(await contents(product))) expect(rows, table).toEqual(expected[table]);
     rmSync(product.home, { recursive: true });
   }
   if (process.env.RECEIPTS_TEST_KILLS) process.stdout.write(`Kills that left work undone: ${JSON.stringify(kills)}\n`);

@@ -5,10 +5,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { generateFleet } from '../../bench/fleet.ts';
 import { eventually, Product, sourcesOf } from '../support/product.ts';
-import { cleanUp, onPostgres, scratchFolder } from '../support/scratch.ts';
+import { cleanUp, onPostgres } from '../support/scratch.ts';
 import { contents, inStore, seeded } from '../support/store.ts';
+import { oldFleet } from '../support/stories.ts';
 
 const DEBIAN = '/usr/lib/postgresql';
 const bin = [
@@ -54,7 +54,7 @@ async function ownCluster() {
 it.runIf(onPostgres && bin)(
   'ends with the data of one clean run after Postgres stops under an ingest and a server',
   async () => {
-    const fleet = generateFleet(scratchFolder(), { sessions: 30 });
+    const fleet = oldFleet({ sessions: 30 });
     const cluster = await ownCluster();
     const clean = await seeded(await Product.create());
     await clean.ingest(fleet);

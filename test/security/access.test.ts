@@ -101,8 +101,7 @@ describe('tokens', () => {
 });
 
 describe('HTTP', () => {
-  // The bundle holds two copies of graphql, so a repeated query with `__typename` fails once it is compiled.
-  it.fails('passes the graphql-http audit', async () => {
+  it('passes the graphql-http audit', async () => {
     const fetchFn = (url, init) =>
       fetch(url, { ...init, headers: { ...init?.headers, authorization: `Bearer ${TOKEN}` } });
     const results = await Promise.all(serverAudits({ url: `${server.url}/graphql`, fetchFn }).map(({ fn }) => fn()));

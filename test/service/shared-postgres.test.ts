@@ -37,7 +37,15 @@ describe.runIf(onPostgres).concurrent('processes that share a Postgres server', 
     const alone = await Product.create();
     await alone.ingest(workspace);
     const [shared, expected] = [await contents(product), await contents(alone)];
-    for (const table of ['migrations', 'records', 'commands', 'commits', 'bindings', 'sessions', 'session_details'])
+    for (const table of [
+      'migrations',
+      'records',
+      'commands',
+      'commit_states',
+      'bindings',
+      'sessions',
+      'session_details',
+    ])
       expect(shared[table], table).toEqual(expected[table]);
   });
 

@@ -36,8 +36,9 @@ export async function contents(product, ...ignoredTables) {
   return Object.fromEntries(tables.map(([table, rows]) => [table, rows.map((row) => lineOf(table, row)).sort()]));
 }
 
-/** Gives a store that is still empty the seed that every other such store has. */
+/** Gives an empty database the seed that every other has. Embedded stores are copies of one, and share its seed. */
 export async function seeded(product) {
+  if (!product.env.RECEIPTS_DATABASE_URL) return product;
   await product.run(['sources']);
   await inStore(product, (sql) => sql('update receipts.store_info set seed = 12345'));
   return product;

@@ -1,3 +1,4 @@
+import { generateFleet } from '../../bench/fleet.ts';
 import { HOUR } from '../../src/model/time.ts';
 import { Workspace } from '../../src/sample/workspace.ts';
 import { scratchFolder } from './scratch.ts';
@@ -9,6 +10,9 @@ export function newWorkspace(options = {}) {
   workspace.repository.commit('Start', { files: { 'README.md': `# ${folder}\n` } });
   return workspace;
 }
+
+/** So old that no session finishes while a test compares two stores. */
+export const oldFleet = (options) => generateFleet(scratchFolder(), { lastStartAt: Date.UTC(2026, 0, 1), ...options });
 
 /** A session that writes a file named for its key, and commits it. */
 export function ship(workspace, key, options = {}) {
