@@ -1,5 +1,14 @@
 import { useGraphQlJit } from '@envelop/graphql-jit';
-import { type DocumentNode, GraphQLError, getOperationAST, Kind, parse } from 'graphql';
+import {
+  type DocumentNode,
+  GraphQLError,
+  getNamedType,
+  getOperationAST,
+  isInputObjectType,
+  Kind,
+  parse,
+  typeFromAST,
+} from 'graphql';
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Principal } from '../model/access.ts';
 import type { Service } from '../service/service.ts';
@@ -15,16 +24,24 @@ export type Caller = { principal: Principal; current(): Promise<Reads> };
 /** Compiling a query costs more than running it a few times. */
 const RUNS_BEFORE_COMPILING = 3;
 
+/**
+ * The plugin keeps one compiled operation for a document, whichever is asked for, and does not fill in the defaults of
+ * an input object that comes as a variable.
+ */
+function compilesFaithfully({ definitions }: DocumentNode): boolean {
+  const operations = definitions.filter((definition) => definition.kind === Kind.OPERATION_DEFINITION);
+  const variables = operations.flatMap(({ variableDefinitions = [] }) => variableDefinitions);
+  return (
+    operations.length === 1 && !variables.some(({ type }) => isInputObjectType(getNamedType(typeFromAST(schema, type))))
+  );
+}
+
 function compileWhenRepeated(): ReturnType<typeof useGraphQlJit> {
   const runs = new WeakMap<DocumentNode, number>();
   return useGraphQlJit(undefined, {
     enableIf({ document }) {
       runs.set(document, (runs.get(document) ?? 0) + 1);
-      // The plugin keeps one compiled operation for a document, whichever is asked for.
-      const operations = document.definitions.filter(({ kind }) => kind === Kind.OPERATION_DEFINITION);
-      // It takes fields such as __typename from graphql's CommonJS build, whose types are foreign to the bundle's.
-      const hasMetaField = document.loc?.source.body.includes('__');
-      return (runs.get(document) ?? 0) > RUNS_BEFORE_COMPILING && operations.length === 1 && !hasMetaField;
+      return (runs.get(document) ?? 0) > RUNS_BEFORE_COMPILING && compilesFaithfully(document);
     },
   });
 }

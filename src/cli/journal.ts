@@ -8,7 +8,9 @@ import { prepareDataDir } from '../store/ownership.ts';
 /** As one character a byte, so that whatever else the journal holds is written back as it was. */
 const bytesOf = (text: string): string => Buffer.from(text).toString('latin1');
 
-const HEADING = bytesOf('# Session report — ');
+/** Both count only at the start of a line: a commit's subject may quote them. */
+const HEADING = bytesOf('\n# Session report — ');
+const ANY_MARK = '\n<!-- end of report';
 
 /** A card runs from its heading to the mark that names its session. */
 function withCard(journal: string, card: string): string {
@@ -16,12 +18,12 @@ function withCard(journal: string, card: string): string {
   const text = card.trimEnd().replaceAll('\n', newline);
   const mark = text.slice(text.lastIndexOf('\n') + 1);
   const end = journal.lastIndexOf(mark);
-  const start = end < 0 ? -1 : journal.lastIndexOf(HEADING, end);
+  const start = end < 0 ? -1 : `\n${journal}`.lastIndexOf(HEADING, end);
   // Without its own heading before the mark, what lies between is not known to be the card's.
   const whole =
     start >= 0 &&
     journal.startsWith(text.slice(0, text.indexOf(newline)), start) &&
-    !journal.slice(start, end).includes('<!-- end of report');
+    !journal.slice(start, end).includes(ANY_MARK);
   if (whole) return journal.slice(0, start) + text + journal.slice(end + mark.length);
   const gap =
     !journal || journal.endsWith(newline + newline) ? '' : journal.endsWith('\n') ? newline : newline + newline;
