@@ -197,3 +197,17 @@ type EveryField<T> = T extends object ? { [Key in keyof T]-?: EveryField<T[Key]>
 export const WireBatch: z.ZodType<Batch> = Wire satisfies EveryField<z.infer<typeof Wire>> extends EveryField<Batch>
   ? unknown
   : never;
+
+const MAX_NAME_BYTES = 2000;
+
+/** Derived tables index these, and an entry too long for an index would stop derivation for every host. */
+const indexedNames = ({ records = [], fragments = [] }: Batch): (string | null | undefined)[] => [
+  ...records.flatMap(({ id, key, project }) => [id, key, project]),
+  ...fragments.flatMap(({ id, key, parentId, summary }) => [id, key, parentId, summary.home, summary.cwd]),
+];
+
+/** What a host pushes is held to more than what an admin imports. */
+export const PushedBatch = WireBatch.refine(
+  (batch) => indexedNames(batch).every((name) => Buffer.byteLength(name ?? '') <= MAX_NAME_BYTES),
+  `a key or a working directory is longer than ${MAX_NAME_BYTES} bytes`,
+);

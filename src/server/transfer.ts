@@ -4,8 +4,8 @@ import { jsonLine } from '../ingest/json-line.ts';
 import { ingestOnce } from '../ingest/once.ts';
 import { RefusedBatch, type Sink } from '../ingest/sink.ts';
 import { storeSink } from '../ingest/store-sink.ts';
-import { Source, SourceKind, WireBatch } from '../ingest/wire.ts';
-import type { Principal } from '../model/access.ts';
+import { PushedBatch, Source, SourceKind, WireBatch } from '../ingest/wire.ts';
+import { allows, type Principal } from '../model/access.ts';
 import { causeOf } from '../model/errors.ts';
 import { redact } from '../privacy/redact.ts';
 import type { Service } from '../service/service.ts';
@@ -43,7 +43,7 @@ function callOn(sink: Sink, principal: Principal, method: string, args: unknown[
     case 'commitsToRead':
       return sink.commitsToRead(parsed(texts, args[0]));
     case 'apply': {
-      const batches = parsed(z.array(WireBatch), args[0]);
+      const batches = parsed(z.array(allows(principal.scopes, 'ADMIN') ? WireBatch : PushedBatch), args[0]);
       if (batches.some(({ grades, corrections, tombstones }) => grades || corrections || tombstones))
         requireScope(principal, 'ADMIN');
       return sink.apply(batches).catch((error) => {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -49,6 +50,16 @@ it('resumes after an outage, with each call stored once', async () => {
 it('pushes once with ingest, from where the worker stopped', async () => {
   const shipped = ship(workspace, 'once');
   expect(await laptop.json(['ingest'])).toMatchObject({ trajectories: 1, commits: 1 });
+  await isCredited(shipped);
+});
+
+it('refuses a record that would stop derivation, and takes the rest', async () => {
+  const shipped = ship(workspace, 'beside');
+  workspace.record(shipped.agent, { project: `/${randomBytes(2500).toString('hex')}` });
+  const { problems } = await laptop.json(['ingest']);
+  expect(problems).toMatchObject([
+    { path: workspace.records.path, cause: expect.stringContaining('longer than 2000') },
+  ]);
   await isCredited(shipped);
 });
 

@@ -21,9 +21,12 @@ function namedValueRule(
   };
 }
 
+/** Reading a word to its end for each name inside it would take quadratic time. */
+const MAX_WORD_LENGTH = 1000;
+
 /** Without quotes, a value that does not end its line is code. */
 function literalAt(text: string, at: number): Span | undefined {
-  const word = wordAt(text, at);
+  const word: Span = [at, at + wordAt(text.slice(at, at + MAX_WORD_LENGTH), 0)[1]];
   return quotedAt(text, at) ?? (/^[\r\n\v"]?$/.test(text.charAt(word[1])) ? word : undefined);
 }
 
