@@ -36,6 +36,6 @@ export const shortSha = (sha: string): string => sha.slice(0, 7);
 /** Some UUIDs start with the time, so their first group alone is often shared. */
 export const shortKey = (key: string): string => /^[0-9a-f]{8}-[0-9a-f]{4}(?=-)/i.exec(key)?.[0] ?? key;
 
-/** The same hue for a session in every view. */
+/** A hue that stays with a session from view to view. */
 export const hueOf = (id: string): number =>
   [...id].reduce((hue, letter) => (hue * 31 + letter.charCodeAt(0)) % 359, 0);

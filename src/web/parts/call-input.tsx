@@ -5,8 +5,10 @@ type Argument = [name: string, text: string];
 
 /** Most harnesses log a JSON object, whose escapes make code unreadable. Other input has no arguments. */
 function argumentsOf(input: string): Argument[] {
+  if (!input.startsWith('{"')) return [];
   try {
-    return Object.entries(input.startsWith('{') ? JSON.parse(input) : {}).map(([name, value]) => [
+    // Where a long input was cut, the mark stands inside a string, between real line breaks.
+    return Object.entries(JSON.parse(input.trim().replaceAll('\n', '\\n'))).map(([name, value]) => [
       name,
       typeof value === 'string' ? value : JSON.stringify(value, null, 2),
     ]);

@@ -10,6 +10,8 @@ import { Term } from './terms.tsx';
 type Props = { vitals: VitalsQuery['vitals'] };
 type Day = Props['vitals']['daily'][number];
 
+const LONG_WINDOW_DAYS = 31;
+
 const Tile = ({ name, value, children }: { name: string; value: string; children: ComponentChildren }): VNode => (
   <div class="card">
     <dt>{name}</dt>
@@ -41,7 +43,16 @@ export const Tiles = ({ vitals: { sessions, coverage, shipped, productive, quali
   </dl>
 );
 
-export function Trends({ vitals: { daily } }: Props): VNode {
+/** A long window is drawn from its first active day to its last, so that the bars have room. */
+function daysToDraw(daily: Day[]): Day[] {
+  const active = ({ sessions, shipped, unattributed }: Day): boolean => Boolean(sessions || shipped || unattributed);
+  return daily.length > LONG_WINDOW_DAYS
+    ? daily.slice(daily.findIndex(active), daily.findLastIndex(active) + 1)
+    : daily;
+}
+
+export function Trends({ vitals }: Props): VNode {
+  const daily = daysToDraw(vitals.daily);
   const days = daily.map(({ date }) => dayAndMonth(date));
   const seriesOf = (label: string, colour: string, figure: (day: Day) => number | undefined): Series => ({
     label,
