@@ -1,4 +1,5 @@
 import type { CallRef, Edge, Level, Method, Relation, Role } from '../../model/attribution.ts';
+import { distinct } from '../../model/collections.ts';
 import type { Command, Commit, Edit } from '../../model/facts.ts';
 import type { Correction } from '../../model/ledger.ts';
 import type { Binding } from '../../model/sessions.ts';
@@ -88,9 +89,13 @@ export interface Lead {
   call?: CallRef;
   /** Where the session ran the command that made the commit. */
   cwd?: string | null;
+  /** The command made a new form of a commit, which says nothing of who wrote it. */
+  carried?: boolean;
 }
 
 export const callOf = ({ trajectoryId, call, at }: CallRef): CallRef => ({ trajectoryId, call, at });
+
+export const idsOf = (leads: Lead[]): string[] => distinct(leads.map(({ actor }) => actor.id));
 
 export const short = (sha: string): string => sha.slice(0, 7);
 

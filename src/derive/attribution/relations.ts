@@ -1,5 +1,6 @@
 import type { Relation } from '../../model/attribution.ts';
 import { ascending, sumOf } from '../../model/collections.ts';
+import { Reach } from '../../model/facts.ts';
 import { inversePatchKey } from '../../model/keys.ts';
 import { listedSubjects, pickedShas, plainSubject, revertedShas } from '../../model/messages.ts';
 import { holds } from '../../model/time.ts';
@@ -81,15 +82,14 @@ class LinePool {
 function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
   const listed = new Set(listedSubjects(commit.message).map(plainSubject));
   const isListed = (old: PlacedCommit): boolean => listed.has(plainSubject(old.subject));
-  // A commit that is as firmly in the history may be an ancestor, unless the message says that it was squashed.
-  const candidates = earlier.filter(
-    (old) =>
-      old.parents.length < 2 &&
-      !commit.parents.includes(old.sha) &&
-      (old.reach < commit.reach || (old.reach < 2 && isListed(old))),
+  const strangers = earlier.filter((old) => old.parents.length < 2 && !commit.parents.includes(old.sha));
+  if (!strangers.length) return [];
+  const [pool, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  const isRepeated = (old: PlacedCommit): boolean => pool.holding(old) >= DISTINCT_PATCH && undoing.holding(old) < 1;
+  // A commit that is as firmly in the history may be an ancestor, unless it is listed or its change is made again.
+  const candidates = strangers.filter(
+    (old) => old.reach < commit.reach || (old.reach < Reach.DEFAULT && (isListed(old) || isRepeated(old))),
   );
-  if (!candidates.length) return [];
-  const pool = new LinePool().add(commit, 1);
   const squashed = new Set(
     candidates.filter((old) => {
       const [held, weight] = [pool.holding(old), weightOf(old)];
@@ -114,6 +114,16 @@ function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedComm
   return [...squashed];
 }
 
+export const saysRevert = ({ subject }: PlacedCommit): boolean => /^revert\b/i.test(subject);
+
+/** The revert of a merge undoes commits that it does not name. */
+function undoneBy(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
+  const [doing, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  return earlier.filter(
+    (old) => undoing.holding(old) - doing.holding(old) >= Math.max(1, SQUASHED_PART * weightOf(old)),
+  );
+}
+
 /** How a commit relates to earlier ones. `others` must hold those that share a key or a recent path with it. */
 export function relationsOf(commit: PlacedCommit, others: PlacedCommit[]): Relation[] {
   const earlier = others
@@ -130,8 +140,9 @@ export function relationsOf(commit: PlacedCommit, others: PlacedCommit[]): Relat
     others.filter((old) => old.sha !== commit.sha && named.some((sha) => old.sha.startsWith(sha))),
   );
   const inverse = earlier.findLast((old) => undone !== null && old.patchKey === undone && isRecent(old));
-  if (inverse && !reverted.size && (/^revert\b/i.test(commit.subject) || weightOf(commit) >= DISTINCT_PATCH))
-    reverted.add(inverse);
+  if (inverse && !reverted.size && (saysRevert(commit) || weightOf(commit) >= DISTINCT_PATCH)) reverted.add(inverse);
+  if (saysRevert(commit) && [...reverted].every(({ parents }) => parents.length > 1))
+    for (const old of undoneBy(commit, earlier.filter(isRecent))) reverted.add(old);
 
   const forms = earlier.filter((old) => !reverted.has(old) && isForm(commit, old));
   const parts =

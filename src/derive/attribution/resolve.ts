@@ -8,7 +8,7 @@ import {
   type Role,
 } from '../../model/attribution.ts';
 import { ascending, distinct, groupBy, indexBy, sumOf } from '../../model/collections.ts';
-import type { Case, Lead, RootedEdit } from './case.ts';
+import { type Case, idsOf, type Lead, type RootedEdit } from './case.ts';
 import { matchLines } from './lines.ts';
 import { checkpoint } from './methods/checkpoint.ts';
 import { commandByMessage, commandByTime } from './methods/commit-command.ts';
@@ -63,8 +63,6 @@ function admit({ commit, corrections }: Case, leads: Lead[]): Lead[] {
   });
 }
 
-const idsOf = (leads: Lead[]): string[] => distinct(leads.map(({ actor }) => actor.id));
-
 const strongestFirst = ascending<Lead>(
   (lead) => Number(!isCredit(lead)),
   // What a contested trajectory shows says more than a hint does.
@@ -108,6 +106,19 @@ function edgeOf({ commit }: Case, leads: Lead[], portion: Portion, anyCredit: bo
   ];
 }
 
+/**
+ * Two attempts at one task make much the same patch, so that the later looks like a squash of the earlier. These are
+ * the sessions that have nothing but that likeness, as others wrote every line again.
+ */
+function rivalAttempts({ commit, sources }: Case, leads: Lead[], portions: Map<string, Portion>): string[] {
+  const rewritten = sources.some((source) => source.commit.authoredAt === commit.authoredAt);
+  if (rewritten || !leads.some(({ method }) => method === 'EDIT_CONTENT')) return [];
+  const heirs = sources.flatMap(({ edges }) => edges.filter(({ work }) => work.length).map((edge) => edge.sessionId));
+  return heirs.filter(
+    (id) => !portions.get(id)?.share && leads.every(({ actor, method }) => actor.id !== id || method === 'REWRITE'),
+  );
+}
+
 /** Runs every method on a commit, and owns what is between them: precedence, corrections, hints and shares. */
 export function resolveCommit(subject: Case): Resolution {
   const { commit, places, corrections } = subject;
@@ -145,9 +156,10 @@ export function resolveCommit(subject: Case): Resolution {
   const anyCredit = leads.some(isCredit);
   if (!anyCredit) leads.push(...admit(subject, [...recordClaim(subject), ...timeWindow(subject)]));
 
-  const portions = portionsOf(subject, matches, credited, idsOf(makers));
+  const portions = portionsOf(subject, matches, credited, makers);
+  const outdone = making.length ? rivalAttempts(subject, leads, portions) : [];
   const edges = [...groupBy(leads, ({ actor }) => actor.id)].flatMap(([id, own]) =>
-    edgeOf(subject, own, portions.get(id) ?? emptyPortion(), anyCredit),
+    outdone.includes(id) ? [] : edgeOf(subject, own, portions.get(id) ?? emptyPortion(), anyCredit),
   );
   const parts: Resolution['shipped'][] = makers.length ? commit.files : [...portions.values()];
   return {

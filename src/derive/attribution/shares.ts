@@ -1,7 +1,7 @@
 import { type Edge, type EdgeFile, type LineOwner, workByPath } from '../../model/attribution.ts';
 import { entryOf, sumOf } from '../../model/collections.ts';
 import { countEach, distinctionOf, takeOne } from '../../privacy/fingerprint.ts';
-import { type Case, callOf } from './case.ts';
+import { type Case, callOf, idsOf, type Lead } from './case.ts';
 import { type FileMatch, type LineMatch, lineNumbersOf } from './lines.ts';
 
 export type Portion = Pick<Edge, 'share' | 'insertions' | 'deletions' | 'files' | 'work'>;
@@ -25,14 +25,14 @@ function inheritedWork({ sources }: Case, credited: Set<string>): Map<string, [s
 
 /**
  * Divides a commit's lines among the credited sessions. A line has one owner at most, so shares sum to at most 1.
- * The session that made the commit (`makerIds`) also gets the files that its commands wrote: those that it is seen
- * to touch, or all of them when nobody's edits explain any.
+ * The session that made the commit also gets the files that its commands wrote: those that it is seen to touch, or,
+ * unless it only carried another's commit, all of them when nobody's edits explain any.
  */
 export function portionsOf(
   subject: Case,
   matches: FileMatch[],
   credited: Set<string>,
-  makerIds: string[],
+  makers: Lead[],
 ): Map<string, Portion> {
   const inherited = inheritedWork(subject, credited);
   const owned = matches.map(({ file, added, removed, whole, unseen }) => {
@@ -43,15 +43,20 @@ export function portionsOf(
     const owners = units.map((unit, index) =>
       ownerOf(index < file.added.length ? added[index] : removed[index - file.added.length], unit),
     );
+    // An edge's work leaves out blanks and braces, so a file that is inherited whole takes them along.
+    const [heir, ...others] = new Set(owners.filter((_, index) => distinctionOf(Math.abs(units[index] ?? 0))));
+    if (heir && !others.length && !added.some(Boolean) && !removed.some(Boolean)) owners.fill(heir);
     return { file, units, owners, whole, unseen };
   });
   const unexplained = !owned.some(({ owners }) => owners.some(Boolean));
-  const soleMaker = makerIds.length === 1 ? makerIds[0] : undefined;
+  const carriesAnothers = subject.sources.some(({ edges }) => !edges.some(({ share }) => share));
+  const authors = carriesAnothers ? [] : idsOf(makers.filter(({ carried }) => !carried));
   const total = sumOf(owned, ({ units }) => units.length);
   const portions = new Map<string, Portion>();
   for (const { file, units, owners, whole, unseen } of owned) {
-    const touchedBy = (id: string | undefined): boolean => unseen.some(({ actor }) => actor.id === id);
-    if (soleMaker && !owners.some(Boolean) && (unexplained || touchedBy(soleMaker))) owners.fill(soleMaker);
+    const touchers = idsOf(makers).filter((id) => unseen.some(({ actor }) => actor.id === id));
+    const [writer, rival] = touchers.length || !unexplained ? touchers : authors;
+    if (writer && !rival && !owners.some(Boolean)) owners.fill(writer);
     const shares = new Map<string, EdgeFile>();
     const shareOf = (id: string): EdgeFile =>
       entryOf(shares, id, () => ({ path: file.path, insertions: 0, deletions: 0, units: 0 }));
@@ -73,8 +78,8 @@ export function portionsOf(
       portion.share = total && (portion.insertions + portion.deletions) / total;
     }
   }
-  if (unexplained && (!total || !soleMaker))
-    for (const id of makerIds) entryOf(portions, id, emptyPortion).share = 1 / makerIds.length;
+  if (![...portions.values()].some(({ share }) => share))
+    for (const id of authors) entryOf(portions, id, emptyPortion).share = 1 / authors.length;
   return portions;
 }
 

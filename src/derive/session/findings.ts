@@ -41,6 +41,8 @@ function commitThatDidNotLand(dossier: Dossier, running: boolean): Finding[] {
   if (!last) {
     const announced = summary?.announcedCommitAt;
     if (!announced || made.length || commands.some(({ kind }) => kind === 'commit')) return [];
+    // A script committed its edits.
+    if (edges.some((edge) => isCredit(edge) && edge.authoredAt <= announced)) return [];
     return [
       {
         kind: 'COMMIT_DID_NOT_LAND',

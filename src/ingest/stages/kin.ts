@@ -1,13 +1,13 @@
 import type { PlacedCommit } from '../../derive/attribution/case.ts';
 import { lookbackOf } from '../../derive/attribution/limits.ts';
-import { relationsOf } from '../../derive/attribution/relations.ts';
+import { relationsOf, saysRevert } from '../../derive/attribution/relations.ts';
 import type { Relation } from '../../model/attribution.ts';
 import { distinct, groupBy, indexBy } from '../../model/collections.ts';
 import { commitKey, inversePatchKey } from '../../model/keys.ts';
 import { pickedShas, revertedShas } from '../../model/messages.ts';
 import { ALL_TIME, holds, type Period } from '../../model/time.ts';
 import type { Database } from '../../store/database.ts';
-import { commitsKeyed, headsOf, loadCommits, sideChanges } from '../../store/derived/commits.ts';
+import { changesTo, commitsKeyed, headsOf, loadCommits, sideChanges } from '../../store/derived/commits.ts';
 import type { Keyed } from '../../store/derived/periods.ts';
 
 export interface Kin {
@@ -18,6 +18,12 @@ export interface Kin {
 
 export const pathPeriods = (paths: (string | null)[], periods: Period[]): Keyed<string>[] =>
   distinct(paths).flatMap((key) => periods.map((period) => ({ ...period, key })));
+
+const recentPaths = (commit: PlacedCommit): Keyed<string>[] =>
+  pathPeriods(
+    commit.files.map(({ path }) => path),
+    lookbackOf(commit),
+  );
 
 const kinKeys = (commit: PlacedCommit): number[] =>
   distinct([commitKey.authorship(commit), commit.patchKey, inversePatchKey(commit.files)]);
@@ -34,13 +40,8 @@ export async function loadKin(tx: Database, batch: PlacedCommit[]): Promise<Kin>
     ({ key }) => key,
   );
   const named = await headsOf(tx, batch.flatMap(namedShas));
-  const recent = batch.flatMap((commit) =>
-    pathPeriods(
-      commit.files.map(({ path }) => path),
-      lookbackOf(commit),
-    ),
-  );
-  const side = groupBy(await sideChanges(tx, recent), ({ path }) => path);
+  const side = groupBy(await sideChanges(tx, batch.flatMap(recentPaths)), ({ path }) => path);
+  const undoable = groupBy(await changesTo(tx, batch.filter(saysRevert).flatMap(recentPaths), []), ({ path }) => path);
 
   const candidatesOf = new Map(
     batch.map((commit) => {
@@ -49,7 +50,7 @@ export async function loadKin(tx: Database, batch: PlacedCommit[]): Promise<Kin>
         ...(keysOf.get(commit) ?? []).flatMap((key) => keyed.get(key) ?? []),
         ...namedShas(commit).flatMap((prefix) => named.filter(({ sha }) => sha.startsWith(prefix))),
         ...commit.files
-          .flatMap(({ path }) => side.get(path) ?? [])
+          .flatMap(({ path }) => (saysRevert(commit) ? undoable : side).get(path) ?? [])
           .filter(({ at }) => lookback.some((period) => holds(period, at))),
       ];
       return [commit, distinct(found.map(({ sha }) => sha)).filter((sha) => sha !== commit.sha)];

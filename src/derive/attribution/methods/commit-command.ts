@@ -3,9 +3,19 @@ import { ascending } from '../../../model/collections.ts';
 import type { Command } from '../../../model/facts.ts';
 import { distance, holds, isoSeconds } from '../../../model/time.ts';
 import { type Acted, type Case, type CommitHead, callOf, type Lead, makerRole } from '../case.ts';
-import { atEitherEnd, commitCommands, editedItsFiles, hasSubject, ranHere } from '../commands.ts';
+import {
+  atEitherEnd,
+  carries,
+  commitCommands,
+  editedItsFiles,
+  hasDistinctSubject,
+  hasSubject,
+  onTime,
+  ranHere,
+  tookTime,
+} from '../commands.ts';
 import { CONFIDENCE } from '../confidence.ts';
-import { during, reachOf, runOf } from '../limits.ts';
+import { CLOCK_SLACK, during, reachOf, runOf } from '../limits.ts';
 
 function lead({ commit }: Case, command: Acted<Command>, level: Level, confidence: number, why: string): Lead {
   const summary = `It ran git ${command.verb === 'amend' ? 'commit --amend' : command.verb} at ${isoSeconds(command.at)}, ${why}.`;
@@ -19,11 +29,9 @@ function lead({ commit }: Case, command: Acted<Command>, level: Level, confidenc
     summary,
     call: callOf(command),
     cwd,
+    carried: carries(command),
   };
 }
-
-const onTime = (command: Command, { committedAt }: CommitHead): boolean =>
-  command.endedAt !== null && during(command, committedAt);
 
 /** One command makes one commit: the nearest with its message. */
 function isNearest({ commit, commitsNear }: Case, command: Command): boolean {
@@ -35,6 +43,12 @@ function isNearest({ commit, commitsNear }: Case, command: Command): boolean {
       hasSubject(command, other.subject) &&
       (onTime(command, other) || gap(other) < gap(commit)),
   );
+}
+
+/** Away from its call, a message alone is too little. A commit that was there before the call needs the most. */
+function isCorroborated(subject: Case, command: Acted<Command>): boolean {
+  const wasThere = tookTime(command) && subject.commit.committedAt < runOf(command).from - CLOCK_SLACK;
+  return wasThere ? editedItsFiles(subject, command) : hasDistinctSubject(command) || ranHere(subject, command);
 }
 
 /** A commit command that printed no SHA has the commit's message and its time. */
@@ -50,7 +64,8 @@ export function commandByMessage(subject: Case): Lead[] {
       command.status !== 'uncertain' &&
       !rewritten &&
       holds(reachOf(command), commit.committedAt) &&
-      isNearest(subject, command)
+      isNearest(subject, command) &&
+      isCorroborated(subject, command)
     );
   });
   const ranks = [

@@ -35,6 +35,7 @@ function mergedIt(subject: Case, command: Acted<Command>): boolean {
   }
   const number = pullRequestOf(commit.subject);
   if (command.kind !== 'pull_request' || command.verb !== 'merge' || number === null) return false;
+  if (command.url === null && places.isElsewhere(command.cwd, commit.repositoryIds)) return false;
   // `gh pr merge` fails after merging if it cannot delete the local branch.
   const onTime = distance(runOf(command), commit.committedAt) <= FORGE_SLACK && command.endedAt !== null;
   const here = ranHere(subject, command);

@@ -4,12 +4,17 @@ import type { Command } from '../../../model/facts.ts';
 import { listedSubjects, plainSubject, pullRequestOf } from '../../../model/messages.ts';
 import { distance, holds, isoSeconds } from '../../../model/time.ts';
 import { type Acted, type Case, callOf, type Lead, makerRole, short } from '../case.ts';
-import { atEitherEnd, commitCommands, editedItsFiles, hasSubject, madeAnother, ranHere } from '../commands.ts';
+import {
+  atEitherEnd,
+  commitCommands,
+  editedItsFiles,
+  hasDistinctSubject,
+  hasSubject,
+  madeAnother,
+  ranHere,
+} from '../commands.ts';
 import { CONFIDENCE } from '../confidence.ts';
 import { during, lookbackFrom, runOf } from '../limits.ts';
-
-/** A shorter subject could be anyone's. */
-const DISTINCT_SUBJECT = 25;
 
 function lead({ commit }: Case, command: Acted<Command>, level: Level, confidence: number, why: string): Lead {
   const summary = `It made ${command.sha ?? 'a commit'} at ${isoSeconds(command.at)}, and this commit ${why}.`;
@@ -39,6 +44,7 @@ export function rewriteOfCommit({ sources }: Case): Lead[] {
           roles: edge.roles,
           summary: `This commit is ${kind === 'squash' ? 'a squash' : 'another form'} of ${short(commit.sha)}, which is the session's by ${edge.method}.`,
           call: edge.evidence[0]?.call,
+          carried: !edge.share,
         }),
       ),
   );
@@ -112,8 +118,7 @@ export function squashByMessage(subject: Case): Lead[] {
     )
       return false;
     const distinct =
-      command.subject.length >= DISTINCT_SUBJECT &&
-      places.isIn(command.cwd, commit.repositoryIds, command.actor.origin);
+      hasDistinctSubject(command) && places.isIn(command.cwd, commit.repositoryIds, command.actor.origin);
     return distinct || editedItsFiles(subject, command);
   };
   // A subject that recurs, such as "Update the journal", stands for its latest use.

@@ -30,7 +30,7 @@ export function trailer({ commit, sessionsNamed }: Case): Lead[] {
       {
         actor: contested ? { id: session.id, sessionIds, contested } : actorOf(session),
         method: 'TRAILER',
-        level: certain ? Level.PROVEN : squashedLater ? Level.LIKELY : Level.WEAK,
+        level: certain || squashedLater ? Level.PROVEN : Level.WEAK,
         confidence: certain ? CONFIDENCE.trailer : squashedLater ? CONFIDENCE.distantTrailer : CONFIDENCE.strayTrailer,
         roles: [makerRole(commit)],
         summary: `The commit's message names session ${name}${named.length > 1 ? ', and this is the nearest run with that key' : ''}.`,
