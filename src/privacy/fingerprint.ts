@@ -61,7 +61,8 @@ export function fingerprintLine(line: string, seed: number): Fingerprint {
   return mask(((hash ^ (hash >>> 15)) << 2) | distinction, seed);
 }
 
-const WORDS = /[\p{L}\p{N}_]+/gu;
+/** Each part of `camelCase` or `snake_case` is one, as a replacement may start or end between them. */
+const WORDS = /[A-Z]+[a-z\d]*|[a-z\d]+|[\p{L}\p{N}]/gu;
 const MAX_SWAP_LENGTH = 2000;
 
 /**

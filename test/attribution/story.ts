@@ -171,25 +171,13 @@ class Story extends Workspace {
   }
 }
 
-/** Stories that the product still gets wrong, by how their titles end. */
-const OPEN_FAULTS = [
-  'by its command: a lock',
-  "by its command: a launcher's wrapper",
-  'by its command: a git subcommand of its own',
-  'whose command failed: with nothing to commit',
-  'whose command failed: behind a pipe',
-  'small change: part of a word',
-  'earns nothing: taken back',
-  'blanks and braces go with their neighbours',
-];
-
 const told = [];
 
 /** A test. If `tell` is a generator, the product reads the sources at its `yield`, and again at its end. */
 export function story(title, tell) {
   const entry = { tell };
   told.push(entry);
-  (OPEN_FAULTS.some((fault) => title.endsWith(fault)) ? it.fails : it)(title, async () => {
+  it(title, async () => {
     if (entry.failure) throw entry.failure;
     expect(entry.story.checks).not.toEqual([]);
     for (const check of entry.story.checks) await check();

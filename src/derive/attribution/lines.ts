@@ -1,9 +1,10 @@
-import { entryOf } from '../../model/collections.ts';
+import { ascending, distinct, entryOf } from '../../model/collections.ts';
 import type { CommitFile } from '../../model/facts.ts';
 import { isWithin } from '../../model/paths.ts';
 import { Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
 import type { Case, RootedEdit } from './case.ts';
 import type { Occurrence, Side } from './file-edits.ts';
+import { type Gap, gapsIn } from './gaps.ts';
 import { Writers } from './writers.ts';
 
 export interface LineMatch {
@@ -108,9 +109,16 @@ class LineMatcher {
       if (!chosen || root === chosen.edit.root || this.scoreOf(root) >= this.scoreOf(chosen.edit.root)) chosen = one;
     }
     if (!chosen) return undefined;
-    this.taken.set(chosen, (this.taken.get(chosen) ?? 0) + 1);
+    this.takeCopy(chosen);
     const rivals = candidates.length > 1 ? new Set(candidates.map(({ edit }) => edit.actor.id)).size : 1;
     return { edit: chosen.edit, weight: (side === 'removed' ? removedWeight(line) : addedWeight(line)) / rivals };
+  }
+
+  /** Says whether the edit had one left. */
+  private takeCopy(occurrence: Occurrence): boolean {
+    const taken = this.taken.get(occurrence) ?? 0;
+    this.taken.set(occurrence, taken + 1);
+    return taken < occurrence.copies;
   }
 
   private takeSwap(index: number): LineMatch | undefined {
@@ -142,29 +150,42 @@ class LineMatcher {
 
   /** A blank, a brace or a common line proves nothing, and goes with the edit that wrote the line next to it. */
   private followNeighbours(added: (LineMatch | undefined)[]): void {
-    const { file, writers, numbers } = this;
     if (!added.some(Boolean)) return;
-    const adjacent = (index: number, step: number): boolean => numbers[index + step] === (numbers[index] ?? 0) + step;
-    const sweep = (step: number, lenient: boolean): void => {
-      for (let index = step > 0 ? 0 : added.length - 1; index >= 0 && index < added.length; index += step) {
-        if (added[index]) continue;
-        const line = file.added[index] ?? 0;
-        // Reading past either end of an array would make the whole loop slow.
-        const neighbour = index === (step > 0 ? 0 : added.length - 1) ? undefined : added[index - step];
-        if (!neighbour || !adjacent(index, -step) || distinctionOf(line) > Distinction.COMMON) continue;
-        const beyond = adjacent(index, step) ? added[index + step]?.edit.actor.id : neighbour.edit.actor.id;
-        const follows = distinctionOf(line)
-          ? writers.of('added', line).some(({ edit }) => edit === neighbour.edit)
-          : writers.wrote(neighbour.edit, line) || (lenient && beyond === neighbour.edit.actor.id);
-        if (follows)
-          added[index] = {
-            edit: neighbour.edit,
-            carried: neighbour.carried,
-            weight: neighbour.carried ? 0 : addedWeight(line),
-          };
-      }
-    };
-    for (const lenient of [false, true]) for (const step of [1, -1]) sweep(step, lenient);
+    const gaps = gapsIn(this.file.added, this.numbers, added);
+    const isContested = ({ sides }: Gap): boolean => distinct(sides.map((side) => added[side]?.edit)).length > 1;
+    // Between two edits, each has only the copies that its other lines have left it.
+    for (const { places, sides } of gaps.sort(ascending((gap) => Number(isContested(gap))))) {
+      const enclosed = new Set(sides.map((side) => added[side]?.edit.actor.id)).size === 1;
+      for (const lenient of [false, true])
+        for (const side of sides)
+          this.extend(added, added[side], side < (places[0] ?? 0) ? places : places.toReversed(), lenient, enclosed);
+    }
+  }
+
+  /** Gives a neighbour's edit the lines at these places, up to the first that it did not write. */
+  private extend(
+    added: (LineMatch | undefined)[],
+    neighbour: LineMatch | undefined,
+    places: number[],
+    lenient: boolean,
+    enclosed: boolean,
+  ): void {
+    if (!neighbour) return;
+    const { edit, carried } = neighbour;
+    for (const index of places) {
+      if (added[index]?.edit === edit) continue;
+      if (added[index]) return;
+      const line = this.file.added[index] ?? 0;
+      const own = distinctionOf(line)
+        ? this.writers.of('added', line).find((one) => one.edit === edit)
+        : this.writers.wrote(edit, line);
+      // A formatter may have added one blank or brace.
+      const isStray = (): boolean =>
+        enclosed && !distinctionOf(line) && places.every((at) => at === index || added[at]);
+      const follows = lenient ? own || isStray() : own && this.takeCopy(own);
+      if (!follows) return;
+      added[index] = { edit, carried, weight: carried ? 0 : addedWeight(line) };
+    }
   }
 
   /** Removed lines that prove nothing go with their neighbours too, and a swap replaces one line with one. */

@@ -1,4 +1,4 @@
-import { entryOf } from '../../model/collections.ts';
+import { entryOf, sumOf } from '../../model/collections.ts';
 import type { CommitFile } from '../../model/facts.ts';
 import { countEach, Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
 import { type Case, isInTime, type Landing, type RootedEdit } from './case.ts';
@@ -41,7 +41,10 @@ export class Writers {
     const unspent = having.filter((one) => this.inTime(one.edit) && !this.isSpent(side, line, one));
     const timely = unspent.length > 1 ? unspent.filter(({ edit }) => !this.isLate(edit)) : unspent;
     const candidates = timely.length ? timely : unspent;
-    const found = side === 'added' ? candidates.filter((one) => !this.repeats(line, one, candidates)) : candidates;
+    const found =
+      side === 'added'
+        ? candidates.filter((one) => !this.repeats(line, one, candidates) && !this.isTakenBack(line, one, candidates))
+        : candidates;
     this.found[side].set(line, found);
     return found;
   }
@@ -61,8 +64,8 @@ export class Writers {
     );
   }
 
-  wrote(edit: RootedEdit, line: Fingerprint): boolean {
-    return this.edits.having('added', line).some((one) => one.edit === edit);
+  wrote(edit: RootedEdit, line: Fingerprint): Occurrence | undefined {
+    return this.edits.having('added', line).find((one) => one.edit === edit);
   }
 
   private isLate(edit: RootedEdit): boolean {
@@ -109,6 +112,16 @@ export class Writers {
     return (
       this.hasLanded(side, line, occurrence) || (occurrence.edit.kind === 'rewrite' && this.isOver(occurrence.edit))
     );
+  }
+
+  /** Whether later edits removed every copy that edits had written, and not one that the commit removes. */
+  private isTakenBack(line: Fingerprint, { edit }: Occurrence, candidates: Occurrence[]): boolean {
+    const removals = this.edits.having('removed', line);
+    if (!removals.length) return false;
+    const copiesIn = (occurrences: Occurrence[], counts: (other: RootedEdit) => boolean): number =>
+      sumOf(occurrences, (one) => (one.edit.root === edit.root && counts(one.edit) ? one.copies : 0));
+    const gone = copiesIn(removals, (other) => other.at > edit.at && other.status === 'ok' && !this.isLate(other));
+    return gone - (this.removed.get(line) ?? 0) >= copiesIn(candidates, () => true);
   }
 
   /** Whether a whole-file write only kept a line that was there. */

@@ -17,7 +17,7 @@ const GH_KINDS = new Map<string, CommandKind>([
 const GH_VERBS = new Set(['create', 'merge', 'review', 'comment', 'close']);
 const GH_API_ACTION = /\/(pulls|issues)\/(\d+)\/(merge|reviews|comments)\b/;
 
-const ACTING_WORD = new RegExp(String.raw`\b(?:gh|${COMMIT_MAKERS.join('|')})\b`);
+const ACTING_WORD = new RegExp(String.raw`(?:\b|_)(?:gh|${COMMIT_MAKERS.join('|')})\b`);
 
 /** False only for a script in which `gitCommand` and `ghCommand` would find nothing. */
 export const mayCommand = (script: string): boolean => ACTING_WORD.test(script);
@@ -34,6 +34,9 @@ export function gitInvocation(invocation: Invocation): Invocation | undefined {
   }
   return { ...invocation, program: args[index] ?? '', args: args.slice(index + 1), cwd };
 }
+
+/** `git-safe-commit`, `git safe-commit`, `commit.sh`. */
+const COMMIT_WRAPPER = /(?:^|[-_])commit(?:\.sh)?$/;
 
 /** As git takes it: the first paragraph, on one line. */
 function subjectOf(message: string | undefined): string | null {
@@ -59,6 +62,18 @@ export function gitCommand(git: Invocation, written: Map<string, string>): Plann
   if (options.has('squash', 'rebase') || args.includes('--squash')) return undefined;
   const branch = options.operands.at(-1);
   return plannedCommand('merge', program, cwd, { subject, branch: isKnown(branch) ? redact(branch) : null });
+}
+
+/** A commit made through a program that is not known: `flock LOCK git commit -m x`, `git-safe-commit -m x`. */
+export function wrappedCommit(invocation: Invocation, written: Map<string, string>): PlannedCommand | undefined {
+  const { program, args } = invocation;
+  const inner = args.indexOf('git');
+  const git = COMMIT_WRAPPER.test(program)
+    ? { ...invocation, program: 'commit' }
+    : inner >= 0 && gitInvocation({ ...invocation, program: 'git', args: args.slice(inner + 1) });
+  const command = git ? gitCommand(git, written) : undefined;
+  // Only the message shows that it means to commit, as `man git commit` does not.
+  return command?.subject ? command : undefined;
 }
 
 function apiCommand({ args, cwd }: Invocation): PlannedCommand | undefined {

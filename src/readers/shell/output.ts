@@ -1,12 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Command, CommandKind } from '../../model/facts.ts';
+import type { ActionStatus, Command, CommandKind } from '../../model/facts.ts';
 import { sameSubject } from '../../model/messages.ts';
 import { isStorablePath } from '../../model/paths.ts';
 import { redact } from '../../privacy/redact.ts';
 
 export interface PlannedCommand extends Omit<Command, 'call' | 'step' | 'at' | 'endedAt' | 'status'> {
   /** How the output shows that it went. This beats the exit status, which is the whole script's. */
-  shown?: 'ok' | 'failed';
+  shown?: Exclude<ActionStatus, 'pending'>;
+  /** The script runs `git status` too, which also says "nothing to commit". */
+  besideStatus?: boolean;
 }
 
 export function plannedCommand(
@@ -23,6 +25,7 @@ export function plannedCommand(
 const PRINTED_COMMIT = /^\[[^\n[\]]{1,200} ([0-9a-f]{7,64})\] ?([^\r\n]*)/gm;
 const TARGET_URL = /https:\/\/[\w.-]+\/[\w.-]+\/[\w.-]+\/(pull|issues)\/(\d{1,9})/g;
 const NOTHING_TO_COMMIT = /^(?:nothing (?:added )?to commit|no changes added to commit)/m;
+const COMMIT_REFUSAL = /^(?:Aborting commit|husky - .* (?:failed|exited)|- hook id: |fatal: )/m;
 const MERGED = /erged pull request \S*#(\d{1,9})/;
 const GH_REFUSAL =
   /^(?:GraphQL: |HTTP 4\d\d|X Pull request|a pull request for branch .* already exists|.* failed: GraphQL)/m;
@@ -56,6 +59,10 @@ function settleCommits({ commands, scripted, cwd }: ShellCall, output: string): 
     // No command accounts for this line: a script printed it, or a log did. Only its time can tell which.
     else commands.push(plannedCommand('commit', 'script', makers[0]?.cwd ?? cwd, printed));
   }
+  // A pipe or `|| true` hides a refusal from the exit status.
+  for (const maker of makers)
+    if (!maker.sha && ((idleFrom < output.length && !maker.besideStatus) || COMMIT_REFUSAL.test(output)))
+      maker.shown = 'uncertain';
 }
 
 function settleForgeActions(commands: PlannedCommand[], output: string): void {

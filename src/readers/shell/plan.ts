@@ -1,5 +1,5 @@
 import type { RawEdit } from '../trajectories/harness.ts';
-import { ghCommand, gitCommand, gitInvocation, mayCommand } from './commands.ts';
+import { ghCommand, gitCommand, gitInvocation, mayCommand, wrappedCommit } from './commands.ts';
 import { editsOf, mayEdit } from './edits.ts';
 import type { PlannedCommand } from './output.ts';
 import { invocationsOf } from './script.ts';
@@ -26,15 +26,20 @@ export const mayAct = (script: string): boolean => mayCommand(script) || mayEdit
 export function planScript(script: string, cwd: string | undefined): ShellPlan {
   const plan: ShellPlan = { edits: [], commands: [], scripted: false };
   const written = new Map<string, string>();
+  let showsStatus = false;
   for (const invocation of invocationsOf(script, cwd)) {
     const git = gitInvocation(invocation);
-    const command = git ? gitCommand(git, written) : ghCommand(invocation);
+    const known = git ? gitCommand(git, written) : ghCommand(invocation);
+    const opaque = !known && !(git ? GIT_READERS.has(git.program) : READERS.has(invocation.program));
+    const command = opaque ? wrappedCommit(git ?? invocation, written) : known;
     if (command) plan.commands.push(command);
-    else plan.scripted ||= !(git ? GIT_READERS.has(git.program) : READERS.has(invocation.program));
+    plan.scripted ||= opaque;
+    showsStatus ||= git?.program === 'status';
     for (const edit of editsOf(git ?? invocation)) {
       plan.edits.push(edit);
       if (edit.kind === 'write') written.set(edit.path, edit.text);
     }
   }
+  if (showsStatus) for (const command of plan.commands) command.besideStatus = true;
   return plan;
 }

@@ -107,7 +107,7 @@ export function actionsOf(call: OpenCall, ending?: Ending): { edits: Edit[]; com
         step,
         status: inferred && ending ? 'uncertain' : status,
       })),
-    commands: call.commands.map(({ shown, ...command }, step) => ({
+    commands: call.commands.map(({ shown, besideStatus: _, ...command }, step) => ({
       ...command,
       ...base,
       step,
