@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { readSettings } from '../../config/settings.ts';
 import type { IngestRequest, Progress } from '../../ingest/once.ts';
@@ -40,6 +41,8 @@ export function addIngest(program: Command): void {
     .option('--rebuild', 'derive everything again from the stored facts')
     .option(...JSON_OPTION)
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
+      // Each thread compiles the readers for itself. In a run this short, inlining costs more than it saves.
+      setFlagsFromString('--no-turbo-inlining');
       const request = { sources: await namedSources(options, readSettings()), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);

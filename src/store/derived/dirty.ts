@@ -53,10 +53,12 @@ export async function firstDirtyStage(db: Database): Promise<Stage | undefined> 
 
 /** Takes a stage's earliest keys off the queue. They return to it if the transaction fails. */
 export async function takeDirty(tx: Database, stage: Stage, limit: number): Promise<string[]> {
+  // A range and not a join: a queue's statistics are always stale, and a join was planned as a scan for each key.
   const rows = await tx.execute<{ key: string }>(sql`
     with taken as (select distinct at, key from ${dirty} where stage = ${stage} order by at, key limit ${limit})
-    delete from ${dirty} using taken
-    where dirty.stage = ${stage} and dirty.at = taken.at and dirty.key = taken.key returning dirty.key`);
+    delete from ${dirty}
+    where stage = ${stage} and (at, key) <= (select at, key from taken order by at desc, key desc limit 1)
+    returning key`);
   return distinct(rows.map(({ key }) => key));
 }
 

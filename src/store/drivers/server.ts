@@ -35,6 +35,8 @@ export function connectToServer(url: string): Driver {
     exclusively: <T>(name: string, work: () => Promise<T>) =>
       lockers.begin(async (sql) => {
         await sql`select pg_advisory_xact_lock(hashtextextended(${`receipts ${name}`}, 0))`;
+        // The statement's snapshot lives until the next one, and would keep vacuum from the rows that the work leaves dead.
+        await sql`reset statement_timeout`;
         return work();
       }) as Promise<T>,
     async close() {
