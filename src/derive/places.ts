@@ -25,6 +25,9 @@ export interface Geography {
   ties: Tie[];
 }
 
+/** Where agents' tools put a checkout's worktrees, which are usually gone by the time that they are read of. */
+const NESTED_WORKTREE = /^(.+)\/(?:\.claude\/|\.)worktrees\/[^/]+$/;
+
 /** Which repository a recorded folder is. Trajectories come from other machines, worktrees and deleted folders. */
 export class Places {
   private readonly checkouts: Map<string, Geography['checkouts']>;
@@ -65,8 +68,10 @@ export class Places {
     const known = this.checkoutOver(folder);
     const certain = [...tied(Strength.COMMAND), ...(known?.path === folder ? known.ids : [])];
     if (certain.length) return certain;
-    const fitsRemote = (id: string): boolean =>
-      !remote || mayBeForks([remote], repositories.find((one) => one.id === id)?.remotes ?? []);
+    const main = NESTED_WORKTREE.exec(folder)?.[1];
+    const inherited = main ? this.repositoriesAt(main) : [];
+    if (inherited.length) return inherited;
+    const fitsRemote = (id: string): boolean => !remote || this.mayHaveRemote([id], remote);
     return tied(Strength.CONTENT).filter((id) => (!known || known.ids.includes(id)) && fitsRemote(id));
   }
 
@@ -87,6 +92,12 @@ export class Places {
       .map((above) => this.repositoriesAt(above, origin))
       .find((ids) => ids.length);
     return found?.some((id) => repositoryIds.includes(id)) ?? false;
+  }
+
+  mayHaveRemote(repositoryIds: string[], remote: string): boolean {
+    return this.geography.repositories.some(
+      ({ id, remotes }) => repositoryIds.includes(id) && mayBeForks([remote], remotes),
+    );
   }
 
   isIngested(repositoryId: string): boolean {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Batch } from '../model/batch.ts';
 import { unpackEvents } from '../model/chunks.ts';
 import { HARNESSES } from '../model/events.ts';
+import { EDIT_KINDS } from '../model/facts.ts';
 
 // Batches that come from another host or from a file are checked in full: a malformed fact would stop derivation.
 // No check may be stricter than the readers are, or one odd value would make a whole backup unfit to import.
@@ -61,6 +62,7 @@ const Summary = z.object({
   openings: z.array(time),
   calls: count,
   opaqueTools: z.array(text),
+  delegated: z.literal(true).optional(),
   damagedLines: z.array(z.int()),
   tokens: tokens.nullable(),
   recentUsage: z.array(z.tuple([z.number(), tokens])),
@@ -85,7 +87,7 @@ const Fragment = z.object({
       ...action,
       ...lines,
       path: text,
-      kind: z.enum(['lines', 'rewrite', 'delete', 'move', 'opaque']),
+      kind: z.enum(EDIT_KINDS),
       movedFrom: optionalText,
     }),
   ),

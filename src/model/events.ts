@@ -40,6 +40,8 @@ export interface CallEvent extends EventBase {
   input: string;
   /** Set where the reader cannot tell what the tool does. */
   opaque?: true;
+  /** Set where it hands work to a subagent. */
+  delegates?: true;
 }
 
 /** A slow or backgrounded call has several: all but the last have `ok: null`. */

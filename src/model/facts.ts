@@ -25,11 +25,18 @@ export const inOrderOfCall = ascending<PlacedAction>(
   ({ step }) => step,
 );
 
+/**
+ * `rewrite` gave the whole file, so its lines may have been there. `restore` threw away uncommitted changes to
+ * tracked files, and `clean` untracked files.
+ */
+export const EDIT_KINDS = ['lines', 'rewrite', 'delete', 'move', 'opaque', 'restore', 'clean'] as const;
+
+export const isDiscard = ({ kind }: Pick<Edit, 'kind'>): boolean => kind === 'restore' || kind === 'clean';
+
 export interface Edit extends Action {
   /** As on the machine that made it. */
   path: string;
-  /** `rewrite` gave the whole file, so `added` may repeat lines that were there. */
-  kind: 'lines' | 'rewrite' | 'delete' | 'move' | 'opaque';
+  kind: (typeof EDIT_KINDS)[number];
   movedFrom: string | null;
   added: number[];
   removed: number[];
@@ -43,6 +50,7 @@ export interface Command extends Action {
   kind: CommandKind;
   /** For a commit: commit, amend, revert, cherry-pick, rebase, am or script. Else open, merge, review, comment, ... */
   verb: string;
+  /** Null if its end was never logged, as for a job in the background. */
   endedAt: Instant | null;
   cwd: string | null;
   /** The first line of the commit message. */

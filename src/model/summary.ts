@@ -17,6 +17,7 @@ export interface Summary extends Settings {
   openings: Instant[];
   calls: number;
   opaqueTools: string[];
+  delegated?: true;
   damagedLines: number[];
   tokens: Tokens | null;
   /** The latest requests, whose usage may be reported again. */
@@ -28,7 +29,7 @@ export interface Summary extends Settings {
 const SILENCE = 5 * MINUTE;
 const PROMPT_LENGTH = 300;
 const MOST = { openings: 500, opaqueTools: 10, damagedLines: 10, recentUsage: 8 };
-const SENTINEL = /SESSION_SENTINEL\s*[=:]\s*["'`]?(\w(?:[\w.-]*\w)?)/;
+const SENTINEL = /SESSION_SENTINEL[*"'`\s]{0,9}[=:][*"'`\s]{0,9}(\w(?:[\w.-]*\w)?)/;
 const ANNOUNCEMENT = /(?:^|[.!] )(?:I(?:'ve| have)? |(?:All )?[Cc]hanges (?:are |were |have been )?)?[Cc]ommitted\b/m;
 export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
@@ -96,6 +97,7 @@ export function summarise(summary: Summary, event: TrajectoryEvent): void {
   else if (event.kind === 'call') {
     summary.calls += 1;
     if (event.opaque) note(summary.opaqueTools, event.name, MOST.opaqueTools);
+    if (event.delegates) summary.delegated = true;
   } else if (event.kind === 'reply') {
     if (ANNOUNCEMENT.test(event.text)) summary.announcedCommitAt = at;
   } else if (event.kind === 'prompt' ? summary.prompt === undefined : event.kind === 'context' && !hasActed(summary)) {

@@ -33,6 +33,11 @@ describe('commit commands', () => {
       'a lock': () => [`flock .git/commit.lock ${QUIETLY}`, { actually: QUIETLY }],
       "a launcher's wrapper": () => [`git-safe-commit table.txt -m 'Tabulate the limits'`, { actually: QUIETLY }],
       'a git subcommand of its own': () => [`git safe-commit -m 'Tabulate the limits'`, { actually: QUIETLY }],
+      'an alias': () => [`git ci -qm 'Tabulate the limits'`, { actually: QUIETLY }],
+      eval: () => [`eval "${QUIETLY}"`],
+      'a container': () => [`docker exec dev sh -c "${QUIETLY}"`, { actually: QUIETLY }],
+      'git in a variable': () => [`$GIT commit -qm 'Tabulate the limits'`, { actually: QUIETLY }],
+      'a visit to another repository': (s) => [`cd ${s.anotherRepository().path} && ls && cd - && ${QUIETLY}`],
       'a condition': () => [`if ! git diff --cached --quiet; then ${QUIETLY}; fi`],
       'a push that fails afterwards': () => [`${QUIETLY} && git push -q nowhere`],
       'no result': () => [QUIETLY, { noResult: true }],
@@ -81,6 +86,7 @@ describe('commit commands', () => {
       'a script that prints an old log': `sh -c 'cat .git/out'`,
       'a dry run': `git commit --dry-run -m 'Note the limits'; cat .git/out`,
       'a quoted command': `echo "git commit -m 'Note the limits'"; cat .git/out`,
+      'before a commit with nothing to commit': `cat .git/out; git commit -m 'Note the limits'`,
       'after a quiet commit of its own': `git commit -q --allow-empty -m "$(date)"; cat .git/out`,
     },
     (s, script) => {
@@ -96,6 +102,7 @@ describe('commit commands', () => {
     {
       'by its exit code': [QUIETLY, { exitCode: 1, output: 'lint failed' }],
       'with nothing to commit': [`${QUIETLY} || true`, { output: 'nothing to commit, working tree clean' }],
+      'as its condition did not hold': [`git diff --quiet || ${QUIETLY}`, { output: '' }],
       'behind a pipe': [
         `git commit -m 'Tabulate the limits' 2>&1 | tail -5`,
         { output: 'husky - pre-commit script failed (code 1)' },
@@ -210,6 +217,21 @@ describe('merges and pull requests', () => {
     s.credited(s.repository.merge('topic', 'Merge pull request #31 from a/topic', { committedAt: s.now + SECOND }));
   });
 
+  stories(
+    'a later squash is not the merge that a session asked for',
+    {
+      'in another repository': ['gh pr merge 31 --squash --repo other/project', ''],
+      "by another repository's URL": ['gh pr merge https://github.com/other/project/pull/31', ''],
+      'and was refused': ['gh pr merge 31 | tail -1', 'Pull request a/b#31 is not mergeable: checks are failing.'],
+    },
+    (s, [script, output]) => {
+      s.person(`git remote add origin https://github.com/example/shop${s.number}.git`);
+      s.launch().shell(script, { output });
+      s.wait(HOUR);
+      s.credited(s.repository.commit('Quotas (#31)'));
+    },
+  );
+
   story('a fast-forward makes no commit', (s) => {
     const [author, work] = branchWithWork(s);
     s.launch().shell('git merge topic');
@@ -242,6 +264,40 @@ describe('merges and pull requests', () => {
       'a pull request for branch "a" into branch "main" already exists:\nhttps://github.com/example/shop/pull/8';
     agent.shell('gh pr create --fill', { output, exitCode: 1 });
     s.session(agent, { outcome: 'NOOP', deliverables: { pullRequests: [] } });
+  });
+});
+
+describe('no-ops', () => {
+  stories(
+    'a command that changes something unseen is not one',
+    {
+      'a formatter': 'npx prettier --write .',
+      'a patch in a file': 'git apply /var/fix.patch',
+      'a redirect to a variable': 'echo done > "$OUT"',
+      'a request to the forge': 'gh api repos/example/shop/issues -f title=Bug',
+      'another forge': 'glab mr create --fill',
+    },
+    (s, script) => {
+      const agent = s.launch();
+      agent.shell(script, { output: '' });
+      s.session(agent, { outcome: 'UNKNOWN' });
+    },
+  );
+
+  stories(
+    'checking and tidying up is one',
+    { tests: 'npm test', 'a format check': 'cargo fmt --check', 'a fresh start': 'git reset --hard && git clean -fd' },
+    (s, script) => {
+      const agent = s.launch();
+      agent.shell(script, { output: '' });
+      s.session(agent, { outcome: 'NOOP' });
+    },
+  );
+
+  story('a session whose subagent left no transcript is not one', (s) => {
+    const agent = s.launch({ format: 'codex' });
+    s.hide(agent.subagent('Add tolls.', (child) => child));
+    s.session(agent, { outcome: 'UNKNOWN' });
   });
 });
 

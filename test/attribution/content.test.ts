@@ -26,6 +26,17 @@ describe('content', () => {
       'part of a word': (agent) => agent.edit('base.ts', 'Rule2 = define', 'Renamed2 = other'),
       'a heredoc': (agent) => agent.shell(`cat >> base.ts <<'END'\n${lines('extra', 3)}END`),
       tee: (agent) => agent.shell(`mkdir lib && cd lib && tee a.ts >/dev/null <<'END'\n${lines('extra', 3)}END`),
+      'a group of commands': (agent) => agent.shell(`{ cat <<'END'\n${lines('extra', 3)}END\n} > group.ts`),
+      'git apply': (agent) => {
+        const added = lines('extra', 3).replace(/^(?=.)/gm, '+');
+        agent.shell(`git apply <<'END'\n--- /dev/null\n+++ b/new.ts\n@@ -0,0 +1,3 @@\n${added}END`);
+      },
+      "a notebook's cell": ({ transcript, repository }) => {
+        const input = { notebook_path: `${repository.path}/book.ipynb`, new_source: lines('extra', 3) };
+        transcript.answer(transcript.call('NotebookEdit', input), { content: 'Updated cell' });
+        transcript.save();
+        repository.write('book.ipynb', JSON.stringify({ source: lines('extra', 3).split(/(?<=\n)/) }, null, 1));
+      },
       'a deleted file': (agent) => agent.shell('git rm -q base.ts'),
       'a file that it wrote and then moved': (agent) => {
         agent.write('draft.ts', lines('extra'));
@@ -99,6 +110,33 @@ describe('content', () => {
         agent.write('rules.ts', lines('rule'));
         s.wait(31 * DAY);
       },
+      'a rejected command': (_s, agent) =>
+        agent.shell(`cat > rules.ts <<'END'\n${lines('rule')}END`, {
+          exitCode: 1,
+          output: "The user doesn't want to proceed with this tool use.",
+        }),
+      'never answered': (_s, { transcript, repository }) => {
+        transcript.call('Write', { file_path: `${repository.path}/rules.ts`, content: lines('rule') });
+        transcript.save();
+      },
+      ...Object.fromEntries(
+        ['rm rules.ts', 'git clean -fd'].map((script) => [
+          script,
+          (_s, agent) => {
+            agent.write('rules.ts', lines('rule'));
+            agent.shell(script);
+          },
+        ]),
+      ),
+      ...Object.fromEntries(
+        ['git checkout -- base.ts', 'git restore .', 'git reset --hard'].map((script) => [
+          script,
+          (_s, agent) => {
+            agent.edit('base.ts', lines('base', 1), lines('base', 1) + lines('rule'));
+            agent.shell(script);
+          },
+        ]),
+      ),
       'taken back': (_s, agent) => {
         agent.edit('base.ts', lines('base', 1), lines('base', 1) + lines('rule'));
         agent.edit('base.ts', lines('rule'), '');
@@ -129,6 +167,13 @@ describe('content', () => {
     const agent = s.launch();
     agent.edit('base.ts', lines('base', 3), lines('bumped', 3));
     s.credited(s.repository.commit('Update dependencies', { by: BOT }));
+  });
+
+  story('a new file outlives a hard reset', (s) => {
+    const agent = s.launch();
+    agent.write('rules.ts', lines('rule'));
+    agent.shell('git reset --hard');
+    s.credited(s.person(COMMIT), agent);
   });
 
   story('an edit lands once', (s) => {
@@ -223,6 +268,14 @@ describe('folders', () => {
       s.blamed(sha, 'src/fees.ts', { 1: agent });
     },
   );
+
+  story('a small edit in a nested worktree that is gone is found', (s) => {
+    const tree = s.repository.worktree(`${s.repository.path}/.claude/worktrees/a`, 'topic');
+    const agent = s.launch({ repository: tree });
+    agent.edit('base.ts', lines('base', 1), lines('base', 1) + lines('extra', 2));
+    s.credited(s.person(COMMIT, { repository: tree }), agent);
+    s.person(`git worktree remove ${tree.path}`);
+  });
 
   story('of parallel attempts in two worktrees, the one that was committed has the credit', (s) => {
     const [kept, lost] = ['kept', 'lost'].map((name) =>

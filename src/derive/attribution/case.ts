@@ -58,6 +58,8 @@ export interface Case {
   editsTo(path: string): FileEdits;
   /** Substitutions over unnamed files, made shortly before it, that some line of it shows. */
   sweeps: RootedEdit[];
+  /** Commands that threw away a whole folder's uncommitted work, shortly before it. */
+  discards: RootedEdit[];
   /** Earlier commits to a path, oldest first, other than its sources. */
   landings(path: string): Landing[];
   /** Commits that it is another form of, or a squash of. */

@@ -1,4 +1,4 @@
-import type { Command, CommitFile, Edit } from '../../model/facts.ts';
+import { type Command, type CommitFile, type Edit, isDiscard } from '../../model/facts.ts';
 import { sameSubject } from '../../model/messages.ts';
 import { type Instant, MINUTE, SECOND } from '../../model/time.ts';
 import { Distinction, distinctionOf } from '../../privacy/fingerprint.ts';
@@ -51,7 +51,8 @@ export function madeAnother({ commit, commitsNear }: Case, command: Command): bo
 }
 
 /** Many repositories have a file of one name. An edit is to another if the commit has none of the lines that it wrote. */
-function mayBeIn(file: CommitFile, { added, swaps }: Edit): boolean {
+function mayBeIn(file: CommitFile, { kind, added, swaps }: Edit): boolean {
+  if (isDiscard({ kind })) return false;
   const telling = new Set(added.filter((line) => distinctionOf(line) > Distinction.COMMON));
   if (file.cut || !telling.size) return true;
   return file.added.some((line) => telling.has(line)) || swaps.some((swap) => file.swaps.includes(swap));

@@ -21,7 +21,7 @@ import { recordClaim } from './methods/record-claim.ts';
 import { rewriteByMessage, rewriteByTime, rewriteOfCommit, squashByMessage } from './methods/rewrite.ts';
 import { timeWindow } from './methods/time-window.ts';
 import { trailer } from './methods/trailer.ts';
-import { emptyPortion, lineOwnersOf, type Portion, portionsOf } from './shares.ts';
+import { authorsOf, emptyPortion, lineOwnersOf, type Portion, portionsOf } from './shares.ts';
 
 export interface Resolution {
   edges: Edge[];
@@ -161,7 +161,7 @@ export function resolveCommit(subject: Case): Resolution {
   const edges = [...groupBy(leads, ({ actor }) => actor.id)].flatMap(([id, own]) =>
     outdone.includes(id) ? [] : edgeOf(subject, own, portions.get(id) ?? emptyPortion(), anyCredit),
   );
-  const parts: Resolution['shipped'][] = makers.length ? commit.files : [...portions.values()];
+  const parts: Resolution['shipped'][] = authorsOf(subject, makers).length ? commit.files : [...portions.values()];
   return {
     edges: edges.sort(ascending(({ sessionId }) => sessionId)),
     lineOwners: lineOwnersOf(matches, credited),

@@ -23,6 +23,12 @@ function inheritedWork({ sources }: Case, credited: Set<string>): Map<string, [s
   return inherited;
 }
 
+/** The makers that did more than carry a commit. None if it takes in one that no session wrote. */
+export function authorsOf({ sources }: Case, makers: Lead[]): string[] {
+  const carriesAnothers = sources.some(({ edges }) => !edges.some(({ share }) => share));
+  return carriesAnothers ? [] : idsOf(makers.filter(({ carried }) => !carried));
+}
+
 /**
  * Divides a commit's lines among the credited sessions. A line has one owner at most, so shares sum to at most 1.
  * The session that made the commit also gets the files that its commands wrote: those that it is seen to touch, or,
@@ -49,8 +55,7 @@ export function portionsOf(
     return { file, units, owners, whole, unseen };
   });
   const unexplained = !owned.some(({ owners }) => owners.some(Boolean));
-  const carriesAnothers = subject.sources.some(({ edges }) => !edges.some(({ share }) => share));
-  const authors = carriesAnothers ? [] : idsOf(makers.filter(({ carried }) => !carried));
+  const authors = authorsOf(subject, makers);
   const total = sumOf(owned, ({ units }) => units.length);
   const portions = new Map<string, Portion>();
   for (const { file, units, owners, whole, unseen } of owned) {

@@ -2,6 +2,7 @@ import { entryOf, sumOf } from '../../model/collections.ts';
 import type { CommitFile } from '../../model/facts.ts';
 import { countEach, Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
 import { type Case, isInTime, type Landing, type RootedEdit } from './case.ts';
+import { discardsOf } from './discards.ts';
 import type { FileEdits, Occurrence, Side } from './file-edits.ts';
 import { CLOCK_SLACK } from './limits.ts';
 
@@ -13,6 +14,7 @@ export class Writers {
   private readonly edits: FileEdits;
   private readonly landings: Landing[];
   private readonly removed: Map<Fingerprint, number>;
+  private readonly discards: RootedEdit[];
   private readonly verdicts = new Map<RootedEdit, boolean>();
   private readonly over = new Map<RootedEdit, boolean>();
   private readonly found: Record<Side, Map<Fingerprint, Occurrence[]>> = {
@@ -30,6 +32,7 @@ export class Writers {
     this.edits = subject.editsTo(file.path);
     this.landings = subject.landings(file.path);
     this.removed = countEach(file.removed);
+    this.discards = discardsOf(subject, file, this.edits);
   }
 
   /** Oldest first. Edits from before the author date rule out those that only an amend could have taken in. */
@@ -74,9 +77,13 @@ export class Writers {
 
   private inTime(edit: RootedEdit): boolean {
     return entryOf(this.verdicts, edit, () => {
-      if (!isInTime(edit, this.subject.lookback) || !this.eligible(edit)) return false;
+      if (!isInTime(edit, this.subject.lookback) || !this.eligible(edit) || this.isDiscarded(edit)) return false;
       return edit.kind !== 'rewrite' || !this.isLate(edit) || this.isNew(edit);
     });
+  }
+
+  private isDiscarded(edit: RootedEdit): boolean {
+    return this.discards.some(({ root, at }) => root === edit.root && at > (edit.via ?? edit.at));
   }
 
   private isNew(edit: RootedEdit): boolean {

@@ -43,6 +43,7 @@ export interface Dossier {
 
 export const summariesOf = ({ summary, subagents }: Dossier): Summary[] => (summary ? [summary, ...subagents] : []);
 
-/** Whether every call was of a tool that its reader knows, and every line could be read. */
+/** Whether every call was of a tool that its reader knows, every line could be read, and what it delegated was read too. */
 export const isUnderstood = (dossier: Dossier): boolean =>
+  !(dossier.summary?.delegated && !dossier.subagents.length) &&
   summariesOf(dossier).every(({ opaqueTools, damagedLines }) => !opaqueTools.length && !damagedLines.length);

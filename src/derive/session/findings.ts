@@ -50,7 +50,8 @@ function commitThatDidNotLand(dossier: Dossier, running: boolean): Finding[] {
       },
     ];
   }
-  const landed = made.some(
+  // Of a quiet commit that was squashed, only its lines may be left.
+  const landed = (last.status === 'ok' ? edges.filter(isCredit) : made).some(
     ({ authoredAt, evidence }) => evidence.some(({ call }) => call?.call === last.call) || authoredAt >= last.at,
   );
   const repositoryId = last.cwd && places.locate(last.cwd, last.actor.origin)?.repositoryId;

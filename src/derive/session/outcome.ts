@@ -40,7 +40,9 @@ function coversRun({ record, summary }: Dossier): boolean {
 /** Whether it did anything that may be work, even if nothing proves that it is. */
 function mayHaveWorked({ edits, commands, summary, places }: Dossier, files: FileEdge[]): boolean {
   const isScratch = (path: string): boolean =>
-    SCRATCH.test(path) && !(summary?.home && isWithin(summary.home, path) && !places.locate(summary.home));
+    SCRATCH.test(path) &&
+    !places.locate(path) &&
+    !(summary?.home && isWithin(summary.home, path) && !places.locate(summary.home));
   return (
     files.some(({ method }) => method.startsWith('EDIT_')) ||
     edits.some(({ status, path }) => status !== 'failed' && !isScratch(path) && !path.includes('/.git/')) ||

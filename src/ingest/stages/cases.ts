@@ -61,7 +61,7 @@ export async function loadCases(tx: Database, batch: PlacedCommit[], kin: Kin): 
         commands: commands.about(commit),
         commitsNear: commands.commitsNear,
         editsTo: (path) => edits.to(commit, path),
-        sweeps: sweeps.before(commit),
+        ...sweeps.before(commit),
         landings: (path) => landings(commit, path, lookback, sourceShas),
         ...witnesses.about(commit, forms),
       };

@@ -2,7 +2,7 @@ import { Ownership } from '../../derive/ownership.ts';
 import { Places } from '../../derive/places.ts';
 import type { ClaimedCommit, Dossier } from '../../derive/session/dossier.ts';
 import { ascending, distinct, groupBy, indexBy } from '../../model/collections.ts';
-import type { SessionRecord } from '../../model/facts.ts';
+import { isDiscard, type SessionRecord } from '../../model/facts.ts';
 import { shaPrefix } from '../../model/keys.ts';
 import type { Binding, Extent } from '../../model/sessions.ts';
 import { holds } from '../../model/time.ts';
@@ -67,7 +67,7 @@ export async function loadDossiers(tx: Database, ids: string[]): Promise<PlacedD
   );
   const ownership = new Ownership([...involved.values()], origins);
   const [allEdits, allCommands] = [
-    ownership.own(await editNotesOf(tx, trajectoryIds)),
+    ownership.own((await editNotesOf(tx, trajectoryIds)).filter((edit) => !isDiscard(edit))),
     ownership.own(await commandsOf(tx, trajectoryIds)),
   ];
   const [edits, commands] = [

@@ -1,7 +1,7 @@
-import type { PlacedCommit, RootedEdit } from '../../derive/attribution/case.ts';
+import type { Case, PlacedCommit } from '../../derive/attribution/case.ts';
 import { CLOCK_SLACK, EDIT_PATH_MARGIN } from '../../derive/attribution/limits.ts';
 import { distinct } from '../../model/collections.ts';
-import type { Edit } from '../../model/facts.ts';
+import { type Edit, isDiscard } from '../../model/facts.ts';
 import { ANY_FILE, fileName, impliedRoot } from '../../model/paths.ts';
 import type { Period } from '../../model/time.ts';
 import { Timeline } from '../../model/timeline.ts';
@@ -24,7 +24,7 @@ export const sweptPeriods = (edits: Pick<Edit, 'path' | 'at'>[]): Period[] =>
 
 export interface Sweeps {
   roots: string[];
-  before(commit: PlacedCommit): RootedEdit[];
+  before(commit: PlacedCommit): Pick<Case, 'sweeps' | 'discards'>;
 }
 
 export async function loadSweeps(tx: Database, batch: PlacedCommit[]): Promise<Sweeps> {
@@ -38,9 +38,10 @@ export async function loadSweeps(tx: Database, batch: PlacedCommit[]): Promise<S
   const byTime = new Timeline(sweeps, ({ at }) => [at]);
   return {
     roots: distinct(sweeps.map(({ root }) => root)),
-    before: (commit) =>
-      byTime
-        .within(shortlyBefore(commit))
-        .filter(({ swaps }) => commit.files.some((file) => swaps.some((swap) => file.swaps.includes(swap)))),
+    before(commit) {
+      const recent = byTime.within(shortlyBefore(commit));
+      const shown = (swap: number): boolean => commit.files.some((file) => file.swaps.includes(swap));
+      return { sweeps: recent.filter(({ swaps }) => swaps.some(shown)), discards: recent.filter(isDiscard) };
+    },
   };
 }

@@ -23,17 +23,18 @@ function updateEdits(from: string, body: string): RawEdit[] {
 export function parseApplyPatch(patch: string): RawEdit[] {
   const [, ...sections] = (patch.split(/^\*\*\* End Patch/m, 1)[0] ?? '').split(FILE_HEADER);
   const edits: RawEdit[][] = [];
-  const deleted = new Set<string>();
   for (let start = 0; start < sections.length; start += 3) {
     const [action, path = '', body = ''] = sections.slice(start, start + 3);
     if (action === 'Update') edits.push(updateEdits(path, body));
-    else if (action === 'Delete') {
-      deleted.add(path);
-      edits.push([{ kind: 'delete', path }]);
-    } else {
-      // Deleting a file and adding it again is how this format rewrites one.
-      edits.push([{ kind: 'write', path, text: linesMarked(body.split('\n'), '+'), created: !deleted.has(path) }]);
-    }
+    else if (action === 'Delete') edits.push([{ kind: 'delete', path }]);
+    // `Add File` also replaces one that is there.
+    else edits.push([{ kind: 'write', path, text: linesMarked(body.split('\n'), '+') }]);
   }
   return edits.flat();
+}
+
+/** The edits of a unified diff, as `git apply` and `patch -p1` take it. */
+export function parseUnifiedDiff(diff: string): RawEdit[] {
+  const [, ...sections] = diff.split(/^--- .*\n\+\+\+ (?:b\/)?([^\t\n]*).*\n/m);
+  return sections.flatMap((path, index) => (index % 2 ? [] : hunkEdits(path, sections[index + 1]?.split('\n') ?? [])));
 }

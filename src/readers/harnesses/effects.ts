@@ -5,6 +5,8 @@ import { parseApplyPatch } from './apply-patch.ts';
 export const INERT: ToolEffect = { kind: 'inert' };
 export const UNKNOWN: ToolEffect = { kind: 'unknown' };
 
+export const delegates = (): ToolEffect => ({ kind: 'delegate' });
+
 // These take a tool's arguments unchecked. An argument of the wrong shape makes the effect unknown.
 
 export const runs = (script: unknown, cwd?: unknown): ToolEffect =>

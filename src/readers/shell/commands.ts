@@ -1,9 +1,9 @@
 import type { CommandKind } from '../../model/facts.ts';
-import { resolvePath } from '../../model/paths.ts';
+import { fileName, resolvePath } from '../../model/paths.ts';
 import { redact } from '../../privacy/redact.ts';
 import { optionsOf } from './options.ts';
 import { type PlannedCommand, plannedCommand, targetOf } from './output.ts';
-import { type Invocation, isKnown } from './script.ts';
+import { type Invocation, invocationsOf, isKnown } from './script.ts';
 
 const COMMIT_MAKERS = ['commit', 'merge', 'pull', 'revert', 'cherry-pick', 'rebase', 'am'];
 
@@ -12,12 +12,13 @@ const COMMIT_VALUED = ['m', 'message', 'F', 'file', 'C', 'c', 'author', 'date', 
 const GH_VALUED = ['R', 'repo', 'b', 'body', 'F', 'body-file', 't', 'title', 'subject', 'B', 'base', 'H', 'head'];
 const GH_KINDS = new Map<string, CommandKind>([
   ['pr', 'pull_request'],
+  ['mr', 'pull_request'],
   ['issue', 'issue'],
 ]);
-const GH_VERBS = new Set(['create', 'merge', 'review', 'comment', 'close']);
+const GH_VERBS = new Set(['create', 'merge', 'review', 'comment', 'close', 'reopen', 'edit']);
 const GH_API_ACTION = /\/(pulls|issues)\/(\d+)\/(merge|reviews|comments)\b/;
 
-const ACTING_WORD = new RegExp(String.raw`(?:\b|_)(?:gh|${COMMIT_MAKERS.join('|')})\b`);
+const ACTING_WORD = new RegExp(String.raw`(?:\b|_)(?:gh|glab|git ci|${COMMIT_MAKERS.join('|')})\b`);
 
 /** False only for a script in which `gitCommand` and `ghCommand` would find nothing. */
 export const mayCommand = (script: string): boolean => ACTING_WORD.test(script);
@@ -35,8 +36,8 @@ export function gitInvocation(invocation: Invocation): Invocation | undefined {
   return { ...invocation, program: args[index] ?? '', args: args.slice(index + 1), cwd };
 }
 
-/** `git-safe-commit`, `git safe-commit`, `commit.sh`. */
-const COMMIT_WRAPPER = /(?:^|[-_])commit(?:\.sh)?$/;
+/** `git-safe-commit`, `git safe-commit`, `commit.sh`, and the usual alias. */
+const COMMIT_WRAPPER = /(?:^|[-_])commit(?:\.\w+)?$|^ci$/;
 
 /** As git takes it: the first paragraph, on one line. */
 function subjectOf(message: string | undefined): string | null {
@@ -64,16 +65,27 @@ export function gitCommand(git: Invocation, written: Map<string, string>): Plann
   return plannedCommand('merge', program, cwd, { subject, branch: isKnown(branch) ? redact(branch) : null });
 }
 
-/** A commit made through a program that is not known: `flock LOCK git commit -m x`, `git-safe-commit -m x`. */
+/** They run a script that is their last argument. */
+const RUNNERS = new Set(['docker', 'eval', 'flock', 'nix-shell', 'podman', 'screen', 'ssh', 'su', 'tmux']);
+
+/** The `git commit` that an unknown program may stand for: `flock LOCK git commit`, `git-safe-commit`, `jj commit`. */
+function commitBehind(invocation: Invocation): Invocation | undefined {
+  const { program, args, cwd } = invocation;
+  if (COMMIT_WRAPPER.test(program)) return { ...invocation, program: 'commit' };
+  const git = args.findIndex((arg) => fileName(arg) === 'git');
+  if (git >= 0) return gitInvocation({ ...invocation, program: 'git', args: args.slice(git + 1) });
+  if (!RUNNERS.has(program))
+    return args[0] === 'commit' ? { ...invocation, program: 'commit', args: args.slice(1) } : undefined;
+  const inner = invocationsOf(args.at(-1) ?? '', cwd).map(gitInvocation);
+  return inner.find((one) => one?.program === 'commit');
+}
+
 export function wrappedCommit(invocation: Invocation, written: Map<string, string>): PlannedCommand | undefined {
-  const { program, args } = invocation;
-  const inner = args.indexOf('git');
-  const git = COMMIT_WRAPPER.test(program)
-    ? { ...invocation, program: 'commit' }
-    : inner >= 0 && gitInvocation({ ...invocation, program: 'git', args: args.slice(inner + 1) });
-  const command = git ? gitCommand(git, written) : undefined;
+  const git = commitBehind(invocation);
+  const command = git && gitCommand(git, written);
+  const detached = invocation.detached || invocation.program === 'tmux' || invocation.program === 'screen';
   // Only the message shows that it means to commit, as `man git commit` does not.
-  return command?.subject ? command : undefined;
+  return command?.subject ? { ...command, detached } : undefined;
 }
 
 function apiCommand({ args, cwd }: Invocation): PlannedCommand | undefined {
@@ -90,7 +102,7 @@ function apiCommand({ args, cwd }: Invocation): PlannedCommand | undefined {
 
 export function ghCommand(invocation: Invocation): PlannedCommand | undefined {
   const { program, args, cwd } = invocation;
-  if (program !== 'gh') return undefined;
+  if (program !== 'gh' && program !== 'glab') return undefined;
   if (args[0] === 'api') return apiCommand(invocation);
   const options = optionsOf(args, GH_VALUED);
   const [area = '', verb = '', target] = options.operands;
@@ -98,7 +110,10 @@ export function ghCommand(invocation: Invocation): PlannedCommand | undefined {
   if (!kind || !GH_VERBS.has(verb) || options.has('help', 'web', 'dry-run', 'disable-auto')) return undefined;
   if (verb === 'create') return plannedCommand(kind, 'open', cwd);
   const named = isKnown(target) ? targetOf(target) : {};
+  const [repository] = options.values('R', 'repo');
+  const link = `https://github.com/${repository}/${kind === 'issue' ? 'issues' : 'pull'}/${named.number}`;
   return plannedCommand(kind, verb, cwd, {
+    ...(repository && program === 'gh' && targetOf(link)),
     ...named,
     branch: isKnown(target) && !named.number ? redact(target) : null,
   });

@@ -1,10 +1,11 @@
 import { ANY_FILE, fileName, resolvePath } from '../../model/paths.ts';
-import { parseApplyPatch } from '../harnesses/apply-patch.ts';
+import { parseApplyPatch, parseUnifiedDiff } from '../harnesses/apply-patch.ts';
 import type { RawEdit } from '../trajectories/harness.ts';
 import { inlineScriptEdits, WRITES_A_FILE } from './inline-scripts.ts';
 import { optionsOf } from './options.ts';
 import { CHANGES_PACKAGES, packageEdits } from './packages.ts';
-import { type Invocation, isKnown } from './script.ts';
+import { type Invocation, isKnown, UNKNOWN } from './script.ts';
+import { CHANGES_UNSEEN, DISCARDS, discards, unseenEdits } from './unseen.ts';
 
 /** `s/old/new/`, with any delimiter. */
 const SUBSTITUTION = /(?:^|[;\n{\d$/ ])s([/|#@,!:])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1/g;
@@ -22,6 +23,8 @@ export const mayEdit = (script: string): boolean =>
   WRITER.test(script) ||
   WRITES_A_FILE.test(script) ||
   CHANGES_PACKAGES.test(script) ||
+  CHANGES_UNSEEN.test(script) ||
+  DISCARDS.test(script) ||
   (/\b(?:g?sed|perl)\b/.test(script) && HAS_IN_PLACE_FLAG.test(script));
 
 const literal = (pattern: string): string =>
@@ -89,22 +92,31 @@ function programEdits(invocation: Invocation): RawEdit[] {
   if (program === 'mv' || program === 'cp') return moves(args);
   if (program === 'rm')
     return args.includes('--cached') ? [] : optionsOf(args).operands.map((path) => ({ kind: 'delete', path }));
-  return [...packageEdits(invocation), ...inlineScriptEdits(invocation)];
+  if (program === 'patch' && stdin) return parseUnifiedDiff(stdin);
+  return [...packageEdits(invocation), ...inlineScriptEdits(invocation), ...unseenEdits(invocation)];
+}
+
+function gitEdits(git: Invocation): RawEdit[] {
+  if (git.program === 'mv' || git.program === 'rm') return programEdits(git);
+  if (git.program !== 'apply') return discards(git);
+  const inert = optionsOf(git.args).has('check', 'stat', 'R', 'reverse');
+  return inert ? [] : programEdits({ ...git, program: 'patch' });
 }
 
 function redirectEdits({ program, args, stdout, writes }: Invocation): RawEdit[] {
   const tee = program === 'tee' ? optionsOf(args) : undefined;
   const targets = [...writes, ...(tee?.operands.map((path) => ({ path, append: tee.has('a', 'append') })) ?? [])];
   return targets.map(({ path, append }): RawEdit => {
+    if (path === UNKNOWN) return { kind: 'opaque', path: ANY_FILE };
     if (stdout === undefined) return { kind: 'opaque', path };
     return append ? { kind: 'replace', path, before: '', after: stdout } : { kind: 'write', path, text: stdout };
   });
 }
 
-/** The files that a command changes, with absolute paths. */
-export function editsOf(invocation: Invocation): RawEdit[] {
-  const { cwd } = invocation;
-  return [...programEdits(invocation), ...redirectEdits(invocation)].flatMap((edit) => {
+/** The files that a command changes, with absolute paths. `git` is its subcommand, if it is git. */
+export function editsOf(invocation: Invocation, git: Invocation | undefined): RawEdit[] {
+  const { cwd } = git ?? invocation;
+  return [...(git ? gitEdits(git) : programEdits(invocation)), ...redirectEdits(invocation)].flatMap((edit) => {
     if (!edit.path || !isKnown(edit.path) || edit.path.startsWith('/dev/')) return [];
     const from = edit.kind === 'move' ? { from: resolvePath(cwd, edit.from) } : {};
     return [{ ...edit, ...from, path: resolvePath(cwd, edit.path) }];

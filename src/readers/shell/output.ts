@@ -7,8 +7,8 @@ import { redact } from '../../privacy/redact.ts';
 export interface PlannedCommand extends Omit<Command, 'call' | 'step' | 'at' | 'endedAt' | 'status'> {
   /** How the output shows that it went. This beats the exit status, which is the whole script's. */
   shown?: Exclude<ActionStatus, 'pending'>;
-  /** The script runs `git status` too, which also says "nothing to commit". */
-  besideStatus?: boolean;
+  /** It may go on after its call has ended. */
+  detached?: boolean;
 }
 
 export function plannedCommand(
@@ -26,9 +26,10 @@ const PRINTED_COMMIT = /^\[[^\n[\]]{1,200} ([0-9a-f]{7,64})\] ?([^\r\n]*)/gm;
 const TARGET_URL = /https:\/\/[\w.-]+\/[\w.-]+\/[\w.-]+\/(pull|issues)\/(\d{1,9})/g;
 const NOTHING_TO_COMMIT = /^(?:nothing (?:added )?to commit|no changes added to commit)/m;
 const COMMIT_REFUSAL = /^(?:Aborting commit|husky - .* (?:failed|exited)|- hook id: |fatal: )/m;
+const NO_MERGE_COMMIT = /^(?:Fast-forward|Already up.to.date)/m;
 const MERGED = /erged pull request \S*#(\d{1,9})/;
 const GH_REFUSAL =
-  /^(?:GraphQL: |HTTP 4\d\d|X Pull request|a pull request for branch .* already exists|.* failed: GraphQL)/m;
+  /^(?:GraphQL: |HTTP 4\d\d|X Pull request|.* is not mergeable|.*gh auth login|a pull request for branch .* already exists|.* failed: GraphQL)/m;
 
 /** A pull request or an issue, as a number, `#number` or a URL. */
 export function targetOf(text: string): { number?: number; url?: string } {
@@ -37,13 +38,18 @@ export function targetOf(text: string): { number?: number; url?: string } {
   return /^#?\d{1,9}$/.test(text) ? { number: Number(text.replace('#', '')) } : {};
 }
 
-interface ShellCall {
+export interface ShellCall {
   cwd?: string;
+  /** It runs a program that might commit without saying so, such as a script or a git alias. */
   scripted: boolean;
+  /** It runs `git status`, which says "nothing to commit" too. */
+  showsStatus?: boolean;
+  /** It prints a file, which may be an old log. */
+  showsFile?: boolean;
   commands: PlannedCommand[];
 }
 
-function settleCommits({ commands, scripted, cwd }: ShellCall, output: string): void {
+function settleCommits({ commands, scripted, showsStatus, showsFile, cwd }: ShellCall, output: string): void {
   const makers = commands.filter((command) => command.kind === 'commit');
   if (!makers.length && !scripted) return;
   // A SHA that follows this was read from somewhere. `git commit && git status` says it after the SHA.
@@ -51,7 +57,7 @@ function settleCommits({ commands, scripted, cwd }: ShellCall, output: string): 
   for (const { 1: sha = '', 2: text = '', index } of output.matchAll(PRINTED_COMMIT)) {
     if (commands.some((command) => command.sha === sha)) continue;
     const printed = { sha, subject: redact(text) || null, shown: 'ok' as const };
-    const waiting = index > idleFrom ? [] : makers.filter((command) => !command.sha);
+    const waiting = index > idleFrom || showsFile ? [] : makers.filter((command) => !command.sha);
     const maker =
       waiting.find(({ subject }) => subject && sameSubject(subject, printed.subject ?? '')) ??
       waiting.find(({ subject }) => !subject);
@@ -61,7 +67,7 @@ function settleCommits({ commands, scripted, cwd }: ShellCall, output: string): 
   }
   // A pipe or `|| true` hides a refusal from the exit status.
   for (const maker of makers)
-    if (!maker.sha && ((idleFrom < output.length && !maker.besideStatus) || COMMIT_REFUSAL.test(output)))
+    if (!maker.sha && ((idleFrom < output.length && !showsStatus) || COMMIT_REFUSAL.test(output)))
       maker.shown = 'uncertain';
 }
 
@@ -93,4 +99,6 @@ export function settleCommands(call: ShellCall, output: string): void {
   const plain = plainText(output);
   settleCommits(call, plain);
   settleForgeActions(call.commands, plain);
+  const [merge, another] = call.commands.filter(({ kind }) => kind === 'merge');
+  if (merge && !another && NO_MERGE_COMMIT.test(plain) && !plain.includes('Merge made')) merge.shown = 'uncertain';
 }

@@ -15,10 +15,17 @@ export interface Invocation {
   /** What it prints, where that can be told: `echo`, `printf`, `cat` of a here-document. */
   stdout: string | undefined;
   writes: { path: string; append: boolean }[];
+  /** Started with `&`. */
+  detached: boolean;
 }
 
 interface Scope {
   cwd: string | undefined;
+  /** The folders that it has left, for `cd -` and `popd`. */
+  left: (string | undefined)[];
+  detached: boolean;
+  /** Where an enclosing `{ …; } > file` sends what is printed. */
+  writes: Invocation['writes'];
   variables: Map<string, string>;
   invocations: Invocation[];
   depth: number;
@@ -66,7 +73,7 @@ function expandPart(part: WordPart, scope: Scope): string {
       return (!part.operation && !part.prefix ? scope.variables.get(part.parameter) : undefined) ?? UNKNOWN;
     case 'CommandExpansion': {
       const before = scope.invocations.length;
-      if (part.script) visit(part.script, { ...scope });
+      if (part.script) visit(part.script, { ...scope, writes: [] });
       const printed = scope.invocations.length === before + 1 ? scope.invocations.at(-1)?.stdout : undefined;
       return printed?.trimEnd() ?? UNKNOWN;
     }
@@ -126,6 +133,15 @@ function printedBy(program: string, args: string[], stdin: string | undefined, s
   return text;
 }
 
+function changeFolder(scope: Scope, program: string, args: string[]): undefined {
+  const { cwd, left } = scope;
+  const target = args.find((arg) => !arg.startsWith('-'));
+  const back = left.length > 0 && (program === 'popd' || args[0] === '-');
+  // `cd "$(git rev-parse --show-toplevel)"` is the usual unknown target, and it stays in the repository.
+  scope.cwd = back ? left.at(-1) : isKnown(target) ? resolvePath(cwd, target) : cwd;
+  scope.left = back ? left.slice(0, -1) : [...left, cwd];
+}
+
 function run(command: Command, scope: Scope, piped: string | undefined): string | undefined {
   for (const node of [...command.prefix, ...command.suffix]) {
     if (node.type === 'Assignment' && node.value.type === 'Word')
@@ -137,12 +153,7 @@ function run(command: Command, scope: Scope, piped: string | undefined): string 
   const [name = '', ...args] = unwrap(command.name ? [expand(command.name, scope), ...words] : []);
   const program = fileName(name).replace(/\.exe$/, '');
   const stdin = command.redirects.map((redirect) => inputOf(redirect, scope)).findLast(Boolean) ?? piped;
-  if (program === 'cd' || program === 'pushd') {
-    const target = args.find((arg) => !arg.startsWith('-'));
-    // `cd "$(git rev-parse --show-toplevel)"` is the usual unknown target, and it stays in the repository.
-    if (isKnown(target)) scope.cwd = resolvePath(scope.cwd, target);
-    return undefined;
-  }
+  if (program === 'cd' || program === 'pushd' || program === 'popd') return changeFolder(scope, program, args);
   const inline = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c$/.test(arg)) : -1;
   const nested = inline >= 0 ? args[inline + 1] : SHELLS.has(program) && !args.length ? stdin : undefined;
   if (nested !== undefined && scope.depth < MAX_DEPTH) {
@@ -150,8 +161,10 @@ function run(command: Command, scope: Scope, piped: string | undefined): string 
     return undefined;
   }
   const stdout = printedBy(program, args, stdin, scope);
-  const writes = writesOf(command.redirects, scope);
-  if (program) scope.invocations.push({ program, args, cwd: scope.cwd, stdin, stdout, writes });
+  const own = writesOf(command.redirects, scope);
+  const { cwd, detached } = scope;
+  if (program)
+    scope.invocations.push({ program, args, cwd, stdin, stdout, writes: own.length ? own : scope.writes, detached });
   return stdout;
 }
 
@@ -165,6 +178,15 @@ function visit(node: SyntaxNode, scope: Scope, piped?: string): string | undefin
       return node.commands.reduce((input: string | undefined, command) => visit(command, scope, input), undefined);
     case 'Subshell':
       return visit(node.body, { ...scope });
+    case 'Statement':
+      return visit(node.command, node.background ? { ...scope, detached: true } : scope);
+    case 'Redirected': {
+      const { writes } = scope;
+      scope.writes = writesOf(node.redirects, scope).map(({ path }) => ({ path, append: true }));
+      visit(node.command, scope);
+      scope.writes = writes;
+      return undefined;
+    }
     case 'For':
       for (const word of node.wordlist ?? []) {
         scope.variables.set(node.name.value, expand(word, scope));
@@ -180,7 +202,16 @@ function visit(node: SyntaxNode, scope: Scope, piped?: string): string | undefin
 /** The commands of a script in order, as far as they can be told without running it. Every branch is taken. */
 export function invocationsOf(script: string, cwd: string | undefined): Invocation[] {
   const budget = { left: BUDGET.base + BUDGET.perCharacter * script.length };
-  const scope: Scope = { cwd, variables: new Map(), invocations: [], depth: 0, budget };
+  const scope: Scope = {
+    cwd,
+    left: [],
+    detached: false,
+    writes: [],
+    variables: new Map(),
+    invocations: [],
+    depth: 0,
+    budget,
+  };
   visit(parse(script), scope);
   return scope.invocations;
 }

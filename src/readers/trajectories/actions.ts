@@ -3,24 +3,20 @@ import { isStorablePath, resolvePath } from '../../model/paths.ts';
 import type { Instant } from '../../model/time.ts';
 import { fingerprintLine, fingerprintSwap, without } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
-import { type PlannedCommand, printsCommit, settleCommands } from '../shell/output.ts';
+import { printsCommit, type ShellCall, settleCommands } from '../shell/output.ts';
 import { mayAct, planScript } from '../shell/plan.ts';
 import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
 
 type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'> & Pick<RawEdit, 'inferred'>;
 
 /** A call that awaits its result. It is stored with the read position, so it is already fingerprinted and redacted. */
-export interface OpenCall {
+export interface OpenCall extends ShellCall {
   id: number;
   /** The harness's id and any handle. */
   names: string[];
   at: Instant;
-  cwd?: string;
   shell: boolean;
-  /** Whether it runs a program that might commit. */
-  scripted: boolean;
   edits: PlannedEdit[];
-  commands: PlannedCommand[];
 }
 
 const MAX_SWAPPED_LINES = 4;
@@ -71,6 +67,8 @@ export function planCall(call: OpenCall, effects: ToolEffect[], seed: number): v
     if (effect.kind !== 'shell') continue;
     const plan = planScript(effect.script, effect.cwd ? resolvePath(call.cwd, effect.cwd) : call.cwd);
     call.scripted ||= plan.scripted;
+    call.showsStatus ||= plan.showsStatus;
+    call.showsFile ||= plan.showsFile;
     for (const edit of plan.edits) call.edits.push(planEdit(edit, undefined, seed));
     call.commands.push(...plan.commands);
   }
@@ -91,11 +89,23 @@ export function observeResult(call: OpenCall, result: ToolResult, seed: number):
 export interface Ending {
   at: Instant;
   ok: boolean;
+  /** It never ran, or changed nothing. */
+  refused: boolean;
 }
+
+/** How the harnesses say that a person, a policy or a hook stopped a call, and how a patch that does not fit is refused. */
+const REFUSAL =
+  /^[^\n]{0,60}(?:doesn't want to proceed|(?:rejected|declined|denied) by (?:the )?user|user (?:rejected|denied|did not allow)|requested permissions|Permission to use|Command denied|Shellcheck found critical|tool_use_error|PreToolUse)|^(?:apply_patch verification failed|Failed to find (?:expected lines|context)|error: .* patch does not apply)/im;
+const REFUSAL_LENGTH = 300;
+
+export const isRefusal = (output: string): boolean => REFUSAL.test(output.slice(0, REFUSAL_LENGTH));
+
+/** An edit tool answers at once. One without a result may never have been allowed, so its lines prove nothing. */
+const UNCONFIRMED: Partial<Edit> = { kind: 'opaque', added: [], removed: [], swaps: [] };
 
 /** The call's actions as facts. Without an ending they are pending, and are written again once it comes. */
 export function actionsOf(call: OpenCall, ending?: Ending): { edits: Edit[]; commands: Command[] } {
-  const failure: ActionStatus = call.shell ? 'uncertain' : 'failed';
+  const failure: ActionStatus = call.shell && !ending?.refused ? 'uncertain' : 'failed';
   const status: ActionStatus = ending ? (ending.ok ? 'ok' : failure) : 'pending';
   const base = { call: call.id, at: call.at };
   return {
@@ -103,16 +113,17 @@ export function actionsOf(call: OpenCall, ending?: Ending): { edits: Edit[]; com
       .filter(({ path, movedFrom }) => isStorablePath(path) && isStorablePath(movedFrom ?? ''))
       .map(({ inferred, ...edit }, step) => ({
         ...edit,
+        ...(!ending && !call.shell && UNCONFIRMED),
         ...base,
         step,
-        status: inferred && ending ? 'uncertain' : status,
+        status: inferred && status === 'ok' ? 'uncertain' : status,
       })),
-    commands: call.commands.map(({ shown, besideStatus: _, ...command }, step) => ({
+    commands: call.commands.map(({ shown, detached, ...command }, step) => ({
       ...command,
       ...base,
       step,
-      endedAt: ending?.at ?? null,
-      status: ending && shown ? shown : status,
+      endedAt: ending && !detached ? ending.at : null,
+      status: ending && shown && (command.sha || !ending.refused) ? shown : status,
     })),
   };
 }

@@ -11,7 +11,7 @@ export type RawEdit = {
   { kind: 'write'; text: string; created?: boolean }
   /** Text replaced by other text. Either side may be part of a line, and lines on both sides are only context. */
   | { kind: 'replace'; before: string; after: string }
-  | { kind: 'delete' }
+  | { kind: 'delete' | 'restore' | 'clean' }
   | { kind: 'move'; from: string }
   /** Changed in a way that the transcript does not show. */
   | { kind: 'opaque' }
@@ -21,8 +21,10 @@ export type RawEdit = {
 export type ToolEffect =
   | { kind: 'shell'; script: string; cwd?: string }
   | { kind: 'edit'; edits: RawEdit[] }
-  /** Known to change no file and no repository: a read, a search, a plan, the start of a subagent. */
+  /** Known to change no file and no repository: a read, a search, a plan. */
   | { kind: 'inert' }
+  /** Starts a subagent, whose own transcript shows what it did. */
+  | { kind: 'delegate' }
   /** A tool, or a shape of input, that the reader does not know. Such a session is never a no-op. */
   | { kind: 'unknown' };
 

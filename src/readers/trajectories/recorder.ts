@@ -7,7 +7,15 @@ import { emptySummary, type Summary, summarise } from '../../model/summary.ts';
 import type { Instant } from '../../model/time.ts';
 import { redactAndCut, redactValue } from '../../privacy/excerpt.ts';
 import { redact } from '../../privacy/redact.ts';
-import { actionsOf, type Ending, isWorthPlanning, type OpenCall, observeResult, planCall } from './actions.ts';
+import {
+  actionsOf,
+  type Ending,
+  isRefusal,
+  isWorthPlanning,
+  type OpenCall,
+  observeResult,
+  planCall,
+} from './actions.ts';
 import type { ToolCall, ToolEffect, ToolResult, TrajectoryWriter } from './harness.ts';
 
 /** What a recorder carries from one read of a file to the next. */
@@ -56,8 +64,9 @@ export class Recorder implements TrajectoryWriter {
     const id = (key + time) % 2 ** 52;
     const { open, summary } = this.state;
     if (usable(name) && open.some((call) => call.id === id)) return;
-    const opaque = effects.some((effect) => effect.kind === 'unknown') ? { opaque: true as const } : {};
-    this.add({ kind: 'call', key, at: time, id, name: redactAndCut(tool, MAX_NAME_LENGTH), input, ...opaque });
+    const has = (kind: ToolEffect['kind']): true | undefined => effects.some((one) => one.kind === kind) || undefined;
+    const traits = { opaque: has('unknown'), delegates: has('delegate') };
+    this.add({ kind: 'call', key, at: time, id, name: redactAndCut(tool, MAX_NAME_LENGTH), input, ...traits });
 
     const names = usable(name) ? [name] : [];
     const call: OpenCall = {
@@ -65,7 +74,7 @@ export class Recorder implements TrajectoryWriter {
       names,
       at: time,
       cwd: summary.cwd,
-      shell: effects.some((effect) => effect.kind === 'shell'),
+      shell: has('shell') ?? false,
       scripted: false,
       edits: [],
       commands: [],
@@ -95,7 +104,7 @@ export class Recorder implements TrajectoryWriter {
     }
     open.splice(open.indexOf(call), 1);
     this.touched.delete(call);
-    this.keepActions(call, { at: time, ok });
+    this.keepActions(call, { at: time, ok, refused: !ok && isRefusal(result.output) });
   }
 
   awaits(id: string): boolean {

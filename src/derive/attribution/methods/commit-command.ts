@@ -15,7 +15,7 @@ import {
   tookTime,
 } from '../commands.ts';
 import { CONFIDENCE } from '../confidence.ts';
-import { CLOCK_SLACK, during, reachOf, runOf } from '../limits.ts';
+import { CLOCK_SLACK, COMMAND_MARGIN, during, reachOf, runOf } from '../limits.ts';
 
 function lead({ commit }: Case, command: Acted<Command>, level: Level, confidence: number, why: string): Lead {
   const summary = `It ran git ${command.verb === 'amend' ? 'commit --amend' : command.verb} at ${isoSeconds(command.at)}, ${why}.`;
@@ -45,10 +45,16 @@ function isNearest({ commit, commitsNear }: Case, command: Command): boolean {
   );
 }
 
-/** Away from its call, a message alone is too little. A commit that was there before the call needs the most. */
+/** Away from its call, a message alone is too little. A commit that the call could not have made needs the most. */
 function isCorroborated(subject: Case, command: Acted<Command>): boolean {
-  const wasThere = tookTime(command) && subject.commit.committedAt < runOf(command).from - CLOCK_SLACK;
-  return wasThere ? editedItsFiles(subject, command) : hasDistinctSubject(command) || ranHere(subject, command);
+  const { committedAt } = subject.commit;
+  const mayBeRunning =
+    command.endedAt === null
+      ? committedAt >= command.at - CLOCK_SLACK && committedAt <= command.at + COMMAND_MARGIN
+      : !tookTime(command) && committedAt < command.at;
+  return (
+    editedItsFiles(subject, command) || (mayBeRunning && (hasDistinctSubject(command) || ranHere(subject, command)))
+  );
 }
 
 /** A commit command that printed no SHA has the commit's message and its time. */

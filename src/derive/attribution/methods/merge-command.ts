@@ -2,6 +2,7 @@ import { Level } from '../../../model/attribution.ts';
 import { leastBy } from '../../../model/collections.ts';
 import type { Command, Commit } from '../../../model/facts.ts';
 import { pullRequestOf } from '../../../model/messages.ts';
+import { normalRemote } from '../../../model/paths.ts';
 import { DAY, distance, holds, isoSeconds, SECOND } from '../../../model/time.ts';
 import { type Acted, type Case, callOf, type Lead } from '../case.ts';
 import { atEitherEnd, hasSubject, ranHere } from '../commands.ts';
@@ -14,7 +15,7 @@ const FORGE_SLACK = 15 * SECOND;
 const QUEUE_WAIT = DAY;
 
 const namesBranch = ({ branch }: Command, { subject }: Commit): boolean =>
-  branch !== null && subject.includes(branch.replace(/^origin\//, ''));
+  branch !== null && subject.split(/[\s']+/).some((word) => `/${word}`.endsWith(`/${branch.replace(/^origin\//, '')}`));
 
 function mergedIt(subject: Case, command: Acted<Command>): boolean {
   const { commit, places } = subject;
@@ -25,7 +26,9 @@ function mergedIt(subject: Case, command: Acted<Command>): boolean {
       places.isElsewhere(command.cwd, commit.repositoryIds)
     )
       return false;
-    if (hasSubject(command, commit.subject) || namesBranch(command, commit)) return true;
+    if (hasSubject(command, commit.subject)) return true;
+    if (namesBranch(command, commit))
+      return command.status !== 'uncertain' || commit.committedAt >= command.at - SECOND;
     return (
       command.subject === null &&
       command.status === 'ok' &&
@@ -35,7 +38,11 @@ function mergedIt(subject: Case, command: Acted<Command>): boolean {
   }
   const number = pullRequestOf(commit.subject);
   if (command.kind !== 'pull_request' || command.verb !== 'merge' || number === null) return false;
-  if (command.url === null && places.isElsewhere(command.cwd, commit.repositoryIds)) return false;
+  const remote = command.url && normalRemote(command.url.replace(/\/pull\/\d+$/, ''));
+  if (
+    remote ? !places.mayHaveRemote(commit.repositoryIds, remote) : places.isElsewhere(command.cwd, commit.repositoryIds)
+  )
+    return false;
   // `gh pr merge` fails after merging if it cannot delete the local branch.
   const onTime = distance(runOf(command), commit.committedAt) <= FORGE_SLACK && command.endedAt !== null;
   const here = ranHere(subject, command);

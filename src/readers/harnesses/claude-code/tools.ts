@@ -1,9 +1,19 @@
 import { isString, listOf, objectOf, objectsOf, stringOf } from '../../json.ts';
 import type { JsonObject, RawEdit, ToolEffect } from '../../trajectories/harness.ts';
 import { hunkEdits } from '../apply-patch.ts';
-import { changes, replaces, runs, toolTable, writes } from '../effects.ts';
+import { changes, delegates, INERT, replaces, runs, toolTable, writes } from '../effects.ts';
 
 const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.old_string, change.new_string);
+
+/** A notebook holds each line of a cell as a JSON string, on a line of its own. */
+function notebookEdit({ notebook_path: path, new_source: source, edit_mode: mode }: JsonObject): ToolEffect {
+  if (mode === 'delete' || !isString(source)) return changes(path);
+  const lines = source.split(/(?<=\n)/).map((line) => JSON.stringify(line));
+  return replaces(path, '', lines.join('\n'));
+}
+
+const READ_ONLY_AGENTS = new Set<unknown>(['Explore', 'Plan']);
+const subagent = (input: JsonObject): ToolEffect => (READ_ONLY_AGENTS.has(input.subagent_type) ? INERT : delegates());
 
 export const effectsOf = toolTable(
   {
@@ -13,12 +23,14 @@ export const effectsOf = toolTable(
     Write: (input) => writes(input.file_path, input.content),
     Edit: (input) => edit(input.file_path, input),
     MultiEdit: (input) => listOf(input.edits).map((change) => edit(input.file_path, objectOf(change))),
-    // A cell's source is stored as JSON, so its lines are not the file's.
-    NotebookEdit: (input) => changes(input.notebook_path),
+    NotebookEdit: notebookEdit,
+    Task: subagent,
+    Agent: subagent,
+    Workflow: delegates,
   },
   `Read Glob Grep LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill SlashCommand AskUserQuestion
    TodoRead TodoWrite TaskCreate TaskGet TaskList TaskUpdate EnterPlanMode ExitPlanMode exit_plan_mode
-   Task Agent Workflow SendMessage TeamCreate TeamDelete StructuredOutput EnterWorktree ExitWorktree
+   SendMessage TeamCreate TeamDelete StructuredOutput EnterWorktree ExitWorktree
    BashOutput TaskOutput AgentOutputTool TaskStop KillShell KillBash
    ScheduleWakeup CronCreate CronDelete CronList PushNotification ListMcpResourcesTool ReadMcpResourceTool`,
 );

@@ -1,6 +1,6 @@
 import { idOf, objectOf, textOf } from '../../json.ts';
 import type { JsonObject, ToolEffect, ToolResult } from '../../trajectories/harness.ts';
-import { INERT, patches, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
+import { delegates, INERT, patches, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
 
 const shell = ({ command }: JsonObject): ToolEffect => runs(command);
 const create = (input: JsonObject): ToolEffect => writes(input.path, input.file_text);
@@ -26,9 +26,10 @@ export const effectsOf = toolTable(
     insert,
     str_replace_editor: (input) => EDITOR_COMMANDS.get(input.command)?.(input) ?? UNKNOWN,
     apply_patch: (_, input) => patches(input),
+    task: delegates,
   },
   `view glob grep rg lsp show_file web_fetch web_search fetch_copilot_cli_documentation skill ask_user
-   report_intent update_todo sql store_memory exit_plan_mode task_complete task read_agent write_agent list_agents
+   report_intent update_todo sql store_memory exit_plan_mode task_complete read_agent write_agent list_agents
    read_bash stop_bash list_bash read_powershell stop_powershell list_powershell`,
 );
 

@@ -1,9 +1,9 @@
 import { isString, stringOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
-import { changes, INERT, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
+import { changes, delegates, INERT, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
 
 const INERT_TOOLS = `read browser chats rag recall lessons vision screenshot think todo todoread todowrite
-  choice form elicit clarify progress subagent complete restart`;
+  choice form elicit clarify progress complete restart`;
 
 const CONFLICT_BLOCK = /^<<<<<<< ORIGINAL\n(.*?)^=======\n(.*?)^>>>>>>> UPDATED/gms;
 
@@ -41,6 +41,7 @@ const ACTING_TOOLS = {
   patch,
   tmux,
   gh,
+  subagent: delegates,
 };
 
 /** Tools whose effects cannot be told from their input. */

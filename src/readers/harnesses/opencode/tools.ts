@@ -1,6 +1,6 @@
 import { listOf, objectOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
-import { patches, replaces, runs, toolTable, writes } from '../effects.ts';
+import { delegates, patches, replaces, runs, toolTable, writes } from '../effects.ts';
 
 const shell = (input: JsonObject): ToolEffect => runs(input.command, input.workdir);
 const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.oldString, change.newString);
@@ -14,8 +14,9 @@ export const effectsOf = toolTable(
     multiedit: (input) => listOf(input.edits).map((change) => edit(input.filePath, objectOf(change))),
     patch: patches,
     apply_patch: patches,
+    task: delegates,
   },
   // Each call in a `batch` is also recorded as a part of its own.
   `read glob grep list lsp codesearch webfetch websearch skill question todoread todowrite
-   task batch plan_enter plan_exit invalid`,
+   batch plan_enter plan_exit invalid`,
 );
