@@ -1,8 +1,8 @@
 import { ascending, groupBy } from '../model/collections.ts';
 import { inOrderOfCall, type PlacedAction } from '../model/facts.ts';
 import type { Binding } from '../model/sessions.ts';
-import { holds } from '../model/time.ts';
 import { type Acted, type Actor, actorOf } from './attribution/case.ts';
+import { covers } from './binding/extent.ts';
 import { type Origin, originOf } from './places.ts';
 
 /** Says whose each tool call is, from the bindings of its trajectory. */
@@ -32,7 +32,7 @@ export class Ownership {
     for (const action of actions) {
       const span = this.spans
         .get(action.trajectoryId)
-        ?.find(({ binding }) => binding.periods.some((period) => holds(period, action.at)));
+        ?.find(({ binding }) => covers(binding.periods, action.at, action.call));
       if (span) owned.push(Object.assign(action, { actor: span.actor }));
     }
     return owned.sort(inOrderOfCall);

@@ -7,11 +7,19 @@ export type Outcome = 'PRODUCTIVE' | 'NOOP' | 'FAILED' | 'VIOLATED_POLICY' | 'UN
 
 export const isSound = (binding: BindingKind): boolean => binding !== 'MISSING' && binding !== 'CONTESTED';
 
+/** A stretch of a trajectory. A harness replays many events in a millisecond, so time alone cannot end a copy. */
+export interface Stretch extends Period {
+  /** Events of its first millisecond that are copies: the ids of calls, and the keys of others. */
+  copied?: number[];
+}
+
 /** Which events of a trajectory are a session's, counted from the trajectory's first. */
 export interface Extent {
   summary: Summary;
   calls: Period[];
   messages: Period[];
+  /** For a fork's own history: as in its `Stretch`. */
+  copied?: number[];
 }
 
 /** A session, as far as binding decides it. Its id is its record's, else its trajectory's. */
@@ -29,7 +37,7 @@ export interface Binding {
   /** Where the root is contested: every session that might be the root. */
   contestants: string[];
   /** When the trajectory's events are this session's. */
-  periods: Period[];
+  periods: Stretch[];
   /** Set where that is only part of the trajectory. */
   extent: Extent | null;
   startedAt: Instant | null;

@@ -1,7 +1,7 @@
 import { ascending, groupBy, indexBy } from '../../model/collections.ts';
 import type { SessionRecord } from '../../model/facts.ts';
 import { pointerOf } from '../../model/links.ts';
-import type { Binding } from '../../model/sessions.ts';
+import type { Binding, Stretch } from '../../model/sessions.ts';
 import { ALL_TIME, holds, type Period } from '../../model/time.ts';
 import { type Match, type Matching, matchRecords } from './match.ts';
 import type { Bindable } from './windows.ts';
@@ -9,9 +9,11 @@ import type { Bindable } from './windows.ts';
 const ALONE = { parentId: null, contestants: [], extent: null, sharers: 0, overruled: false };
 
 /** Leaves out history that was copied from another trajectory. */
-function ownPart(periods: Period[], { inheritedUntil }: Bindable): Period[] {
-  const start = inheritedUntil === null ? ALL_TIME.from : inheritedUntil + 1;
-  return periods.filter(({ to }) => to >= start).map(({ from, to }) => ({ from: Math.max(from, start), to }));
+function ownPart(periods: Period[], { ownStretch }: Bindable): Stretch[] {
+  const own = ownStretch ?? ALL_TIME;
+  return periods
+    .filter(({ to }) => to >= own.from)
+    .map(({ from, to }) => (from > own.from ? { from, to } : { ...own, to }));
 }
 
 function trajectoryBinding(trajectory: Bindable, periods: Period[]): Binding {

@@ -1,9 +1,16 @@
 import { ascending, entryOf } from '../../model/collections.ts';
 import type { TrajectoryEvent } from '../../model/events.ts';
-import type { Instant } from '../../model/time.ts';
+import { numericKey } from '../../model/ids.ts';
+import type { Stretch } from '../../model/sessions.ts';
+import { ALL_TIME, type Instant } from '../../model/time.ts';
 import { countEach, takeOne } from '../../privacy/fingerprint.ts';
+import { markOf } from './extent.ts';
 
-type Step = Pick<TrajectoryEvent, 'kind' | 'key' | 'at'>;
+interface Step extends Pick<TrajectoryEvent, 'kind' | 'key' | 'at'> {
+  mark: number;
+  /** A message's time and text, which a copy keeps even where it renews the ids. */
+  stamp?: number;
+}
 
 /** A trajectory's events, as far as they tell whether it copied another's. */
 export interface Lineage {
@@ -13,8 +20,11 @@ export interface Lineage {
 
 export async function lineageOf(id: string, events: AsyncIterable<TrajectoryEvent>): Promise<Lineage> {
   const steps: Step[] = [];
-  for await (const { kind, key, at } of events) {
-    if (kind !== 'result' && kind !== 'settings' && kind !== 'damage') steps.push({ kind, key, at });
+  for await (const event of events) {
+    const { kind, key, at } = event;
+    if (kind === 'result' || kind === 'settings' || kind === 'damage') continue;
+    const stamp = 'text' in event ? numericKey(kind, at, event.text) : undefined;
+    steps.push({ kind, key, at, mark: markOf(event), stamp });
   }
   return { id, steps };
 }
@@ -39,7 +49,10 @@ export function familiesOf<T extends { anchors: string[] }>(trajectories: T[]): 
 interface SharedStart {
   id: string;
   firstAt: Instant;
-  lastAt: Instant;
+  /** When its whole history begins. A copy may leave out the first turns. */
+  beginsAt: Instant;
+  /** The index of the first step after it. */
+  end: number;
   /** When its history moves on from what is shared, or ends. */
   leavesAt: Instant;
 }
@@ -47,32 +60,38 @@ interface SharedStart {
 /** The start of `own` that `other` holds too. A fork may add messages to a copy, but not calls. */
 function sharedStart(own: Lineage, other: Lineage): SharedStart | undefined {
   const available = countEach(other.steps.map(({ key }) => key));
+  const stamps = new Set(other.steps.map(({ stamp }) => stamp));
   let first: Step | undefined;
   let end = 0;
   for (const [index, step] of own.steps.entries()) {
-    if (takeOne(available, step.key)) {
+    if (takeOne(available, step.key) || (step.stamp !== undefined && stamps.has(step.stamp))) {
       first ??= step;
       end = index + 1;
     } else if (step.kind === 'call' || (first && step.kind === 'reply')) break;
   }
-  const last = own.steps[end - 1];
-  return first && last && { id: own.id, firstAt: first.at, lastAt: last.at, leavesAt: (own.steps[end] ?? last).at };
+  const [opening, next] = [own.steps[0], own.steps[end] ?? own.steps[end - 1]];
+  return first && opening && next && { id: own.id, firstAt: first.at, beginsAt: opening.at, end, leavesAt: next.at };
 }
 
 const originalFirst = ascending<SharedStart>(
   ({ firstAt }) => firstAt,
+  ({ beginsAt }) => beginsAt,
   ({ leavesAt }) => leavesAt,
   ({ id }) => id,
 );
 
-/** Until when a trajectory's history is a copy of a relative's. Null if it is all its own. */
-export function inheritedUntil(own: Lineage, family: Lineage[]): Instant | null {
-  let until: Instant | null = null;
+/** What follows the history that a trajectory copied from its relatives. Null if it is all its own. */
+export function ownStretchOf(own: Lineage, family: Lineage[]): Stretch | null {
+  let end = 0;
   for (const other of family) {
     const here = other === own ? undefined : sharedStart(own, other);
     if (!here) continue;
     const there = sharedStart(other, own);
-    if (!there || originalFirst(there, here) < 0) until = Math.max(until ?? 0, here.lastAt);
+    if (!there || originalFirst(there, here) < 0) end = Math.max(end, here.end);
   }
-  return until;
+  const last = own.steps[end - 1];
+  if (!last) return null;
+  if (own.steps[end]?.at !== last.at) return { from: last.at + 1, to: ALL_TIME.to };
+  const copied = own.steps.slice(0, end).filter(({ at }) => at === last.at);
+  return { from: last.at, to: ALL_TIME.to, copied: copied.map(({ mark }) => mark) };
 }

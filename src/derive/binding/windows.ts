@@ -1,8 +1,9 @@
 import { leastBy } from '../../model/collections.ts';
 import { HARNESSES, type Harness } from '../../model/events.ts';
 import type { SessionRecord } from '../../model/facts.ts';
+import type { Stretch } from '../../model/sessions.ts';
 import type { Summary } from '../../model/summary.ts';
-import { distance, type Instant, type Period, SECOND } from '../../model/time.ts';
+import { distance, type Period, SECOND } from '../../model/time.ts';
 
 /** A trajectory as binding sees it. For a fork, `summary` is of its own history. */
 export interface Bindable {
@@ -12,7 +13,8 @@ export interface Bindable {
   parentId: string | null;
   locators: string[];
   summary: Summary;
-  inheritedUntil: Instant | null;
+  /** For a fork, where its own history is. */
+  ownStretch: Stretch | null;
 }
 
 /** A launcher notes its times a little before the harness starts and after it ends. */

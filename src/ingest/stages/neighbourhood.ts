@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { bindSessions } from '../../derive/binding/bind.ts';
 import { extentOf } from '../../derive/binding/extent.ts';
-import { familiesOf, inheritedUntil, type Lineage, lineageOf } from '../../derive/binding/forks.ts';
+import { familiesOf, type Lineage, lineageOf, ownStretchOf } from '../../derive/binding/forks.ts';
 import { type Bindable, spanOf, TOLERANCE, windowsOf } from '../../derive/binding/windows.ts';
 import { distinct } from '../../model/collections.ts';
 import type { SessionRecord } from '../../model/facts.ts';
 import { recordLinks, trajectoryLinks } from '../../model/links.ts';
-import type { Binding } from '../../model/sessions.ts';
+import type { Binding, Stretch } from '../../model/sessions.ts';
 import { ALL_TIME } from '../../model/time.ts';
 import type { Database } from '../../store/database.ts';
 import {
@@ -21,7 +22,16 @@ import {
 import { streamEvents } from '../../store/facts/chunks.ts';
 import type { TrajectoryRow } from '../../store/facts/trajectories.ts';
 
-const bindable = (row: TrajectoryRow): Bindable => ({ ...row, summary: row.own?.summary ?? row.summary });
+function storedStretch({ inheritedUntil, own }: TrajectoryRow): Stretch | null {
+  if (inheritedUntil === null) return null;
+  return { from: inheritedUntil + 1, to: ALL_TIME.to, ...(own?.copied && { copied: own.copied }) };
+}
+
+const bindable = (row: TrajectoryRow): Bindable => ({
+  ...row,
+  summary: row.own?.summary ?? row.summary,
+  ownStretch: storedStretch(row),
+});
 
 /** The records and trajectories that bear on the binding of some dirty ones, gathered until nothing is missing. */
 export class Neighbourhood {
@@ -95,11 +105,11 @@ export class Neighbourhood {
       const lineages: Lineage[] = [];
       for (const { id } of family) lineages.push(await lineageOf(id, streamEvents(this.tx, id)));
       for (const [index, row] of family.entries()) {
-        const until = inheritedUntil(lineages[index] as Lineage, lineages);
-        if (until === row.inheritedUntil && (until === null || !this.changed.has(row.id))) continue;
-        row.inheritedUntil = until;
-        row.own =
-          until === null ? null : await extentOf(streamEvents(this.tx, row.id), [{ from: until + 1, to: ALL_TIME.to }]);
+        const stretch = ownStretchOf(lineages[index] as Lineage, lineages);
+        if (isDeepStrictEqual(stretch, storedStretch(row)) && (!stretch || !this.changed.has(row.id))) continue;
+        row.inheritedUntil = stretch && stretch.from - 1;
+        row.own = stretch && (await extentOf(streamEvents(this.tx, row.id), [stretch]));
+        if (row.own && stretch?.copied) row.own.copied = stretch.copied;
         row.startedAt = (row.own ?? row).summary.startedAt;
         this.changed.add(row.id);
         forks.push(row);

@@ -14,6 +14,8 @@ interface State {
   file: FileIdentity;
   /** The sessions whose first user entry has been read. */
   anchored: string[];
+  /** Whether the model has yet to answer the latest prompt. */
+  prompted?: boolean;
   background: Background;
   early: EarlyResult[];
 }
@@ -115,6 +117,22 @@ function unwrapped(entry: JsonObject): JsonObject {
   return { sessionId, cwd, gitBranch, timestamp, ...objectOf(data.message), isSidechain: true, agentId };
 }
 
+/** A fork copies the history from its start, from a compaction or from a prompt, and may renew every uuid. */
+function anchor(entry: JsonObject, session: string, state: State, writer: TrajectoryWriter): void {
+  const message = objectOf(entry.message);
+  if (entry.type === 'user') {
+    const first = !state.anchored.includes(session);
+    if (first) state.anchored.push(session);
+    if (first || entry.isCompactSummary === true) writer.anchor(idOf(entry.uuid) ?? '');
+    state.prompted ||= !blocksOf(message).some(({ type }) => type === 'tool_result');
+  } else if (entry.type === 'assistant' && state.prompted) {
+    state.prompted = false;
+    // With its time, as some gateways number their replies from 1 in every session.
+    const [id, at] = [idOf(message.id), instantOf(entry.timestamp)];
+    if (id && at) writer.anchor(`${id} ${at}`);
+  }
+}
+
 function readEntry(entry: JsonObject, state: State, transcript: Transcript): void {
   const read = READERS.get(entry.type);
   if (!read) return;
@@ -122,12 +140,7 @@ function readEntry(entry: JsonObject, state: State, transcript: Transcript): voi
   const writer = transcript.trajectory(name);
   const at = instantOf(entry.timestamp);
   writer.settings(at, { cwd: stringOf(entry.cwd), branch: stringOf(entry.gitBranch) });
-  if (entry.type === 'user' && !name.parentKey) {
-    // A fork copies the history from its start, or from the last compaction.
-    const first = !state.anchored.includes(name.key);
-    if (first) state.anchored.push(name.key);
-    if (first || entry.isCompactSummary === true) writer.anchor(idOf(entry.uuid) ?? '');
-  }
+  if (!name.parentKey) anchor(entry, name.key, state, writer);
   read({ entry, at, writer, background: state.background, early: state.early });
 }
 
