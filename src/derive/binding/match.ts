@@ -3,7 +3,7 @@ import type { SessionRecord } from '../../model/facts.ts';
 import { pointerOf } from '../../model/links.ts';
 import type { BindingKind } from '../../model/sessions.ts';
 import { ALL_TIME, HOUR, MINUTE, overlaps, type Period, widen } from '../../model/time.ts';
-import { plausibleWindow, sliceAmong } from './slices.ts';
+import { type Claim, plausibleWindow, sliceAmong } from './slices.ts';
 import { type Bindable, fits, gapBetween, spanOf, TOLERANCE, windowIn, windowsOf } from './windows.ts';
 
 /** A trajectory, or part of one, and whose it is. Without a record, it is a session by itself. */
@@ -103,17 +103,39 @@ class Matcher {
       this.bind(sole, trajectory, 'DIRECT');
   }
 
+  /** The records that point at a trajectory and each have a part of it to themselves, if there are several. */
+  private resumersOf(trajectory: Bindable): SessionRecord[] {
+    const claims = this.claimsOn(trajectory, []);
+    if (claims.length < 2) return [];
+    const runs = sliceAmong(trajectory, claims).filter(({ records }) => records.length);
+    return runs.length > 1 && runs.every(({ records }) => records.length === 1)
+      ? runs.flatMap(({ records }) => records)
+      : [];
+  }
+
+  /** The unbound records that point at a trajectory, and could have run it beside those that have taken it. */
+  private claimsOn(trajectory: Bindable, taken: Claim[]): Claim[] {
+    const span = spanOf(trajectory) ?? ALL_TIME;
+    return this.unbound(trajectory).flatMap((record): Claim[] => {
+      const window = plausibleWindow(record, trajectory);
+      if (!window || taken.some(([, other]) => overlaps(widen(other, -TOLERANCE / 5), window))) return [];
+      const first = window.from <= span.from + TOLERANCE && !taken.some(([, other]) => other.to <= window.from);
+      return first && (taken.length > 0 || namesAnother(trajectory, record)) ? [] : [[record, window]];
+    });
+  }
+
   private bindByTime(records: SessionRecord[], trajectories: Bindable[]): void {
     const minuteOf = (at: number): number => Math.floor(at / MINUTE);
     const byMinute = groupBy(trajectories, (trajectory) => minuteOf(trajectory.summary.startedAt ?? 0));
-    const fitting = records.map((record): [SessionRecord, Bindable[]] => {
+    const resumers = new Set(trajectories.flatMap((trajectory) => this.resumersOf(trajectory)));
+    const fitting = records.flatMap((record): [SessionRecord, Bindable[]][] => {
       const near = windowsOf(record).flatMap(({ from }) =>
         [-2, -1, 0, 1, 2].flatMap((step) => byMinute.get(minuteOf(from) + step) ?? []),
       );
-      return [
-        record,
-        [...new Set(near)].filter((trajectory) => fits(record, trajectory) && !namesAnother(trajectory, record)),
-      ];
+      const candidates = [...new Set(near)].filter((one) => fits(record, one) && !namesAnother(one, record));
+      // Beside a run that is shorter than the tolerance, the other run seems to fit the whole trajectory.
+      const sliced = resumers.has(record) && candidates.some((one) => one === this.targets.get(record));
+      return sliced ? [] : [[record, candidates]];
     });
     const suitors = groupBy(
       fitting.flatMap(([, candidates]) => candidates),
@@ -132,20 +154,17 @@ class Matcher {
   private bindClaimants(trajectory: Bindable): void {
     const holders = this.held.get(trajectory) ?? [];
     const span = spanOf(trajectory) ?? ALL_TIME;
-    const taken = holders.flatMap(({ record }): [SessionRecord, Period][] =>
+    const taken = holders.flatMap(({ record }): Claim[] =>
       record ? [[record, windowIn(record, trajectory) ?? span]] : [],
     );
-    const claims = this.unbound(trajectory).flatMap((record): [SessionRecord, Period][] => {
-      const window = plausibleWindow(record, trajectory);
-      if (!window || taken.some(([, other]) => overlaps(widen(other, -TOLERANCE / 5), window))) return [];
-      const first = window.from <= span.from + TOLERANCE;
-      return first && (holders.length > 0 || namesAnother(trajectory, record)) ? [] : [[record, window]];
-    });
+    const claims = this.claimsOn(trajectory, taken);
     if (!claims.length) {
       if (!holders.length) this.bind(undefined, trajectory, 'DIRECT');
       return;
     }
     const slices = sliceAmong(trajectory, [...taken, ...claims]);
+    const gains = slices.some(({ records }) => claims.some(([record]) => records.includes(record)));
+    if (holders.length && !gains) return;
     if (
       holders.length &&
       !holders.every(({ record }) => slices.some(({ records }) => record && records.includes(record)))

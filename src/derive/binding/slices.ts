@@ -3,6 +3,9 @@ import type { SessionRecord } from '../../model/facts.ts';
 import { ALL_TIME, distance, HOUR, holds, MINUTE, type Period, widen } from '../../model/time.ts';
 import { type Bindable, gapBetween, sameHarness, spanOf, TOLERANCE, windowIn } from './windows.ts';
 
+/** A record, and the window in which it may have run a trajectory. */
+export type Claim = [SessionRecord, Period];
+
 /** Records whose windows overlap, and the part of the trajectory that is one of theirs. */
 export interface Slice {
   records: SessionRecord[];
@@ -29,7 +32,7 @@ export function plausibleWindow(record: SessionRecord, trajectory: Bindable): Pe
   return trajectory.summary.openings.some((at) => holds(opens, at)) ? window : undefined;
 }
 
-function runsOf(claims: [SessionRecord, Period][]): Run[] {
+function runsOf(claims: Claim[]): Run[] {
   const runs: Run[] = [];
   for (const [record, window] of claims.toSorted(
     ascending(
@@ -48,7 +51,7 @@ function runsOf(claims: [SessionRecord, Period][]): Run[] {
 }
 
 /** Shares a trajectory among the runs that claim it. A slice without records is what none of them ran. */
-export function sliceAmong(trajectory: Bindable, claims: [SessionRecord, Period][]): Slice[] {
+export function sliceAmong(trajectory: Bindable, claims: Claim[]): Slice[] {
   const runs = runsOf(claims);
   const rest: Slice = { records: [], periods: [] };
   let current: { slice: Slice; period: Period } | undefined;
