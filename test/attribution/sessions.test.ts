@@ -1,6 +1,7 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { around, DAY, HOUR, MINUTE, SECOND } from '../../src/model/time.ts';
+import { jsonLine, linesOf } from '../../src/sample/files.ts';
 import { launcherWindow, windowFields } from '../../src/sample/records.ts';
 import { lines } from './code.ts';
 import { forkOf } from './fork.ts';
@@ -9,6 +10,8 @@ import { EVERY_HARNESS, stories, story } from './story.ts';
 const GRADED = { grades: { productivity: 0.8 } };
 const CONTAMINATED = { value: null, exclusions: ['CONTAMINATED'] };
 const pointerTo = ({ transcript }) => ({ harness: transcript.harness, trajectory_path: transcript.path });
+const entriesOf = ({ transcript }) => linesOf(readFileSync(transcript.path, 'utf8')).map((line) => JSON.parse(line));
+const rewrite = ({ transcript }, entries) => writeFileSync(transcript.path, entries.map(jsonLine).join(''));
 
 describe('binding', () => {
   stories('a sentinel beats swapped pointers', EVERY_HARNESS, (s, format) => {
@@ -165,6 +168,26 @@ describe('binding', () => {
     },
   );
 
+  stories(
+    'a run that resumes a very short one gets its own calls',
+    { 'by pointers': {}, 'the first with a sentinel': { sentinel: true } },
+    function* (s, options) {
+      const agent = s.launch(options);
+      const first = s.ship(agent, 'toll');
+      s.record(agent);
+      yield;
+      const from = s.now + 6 * SECOND;
+      expect(from - agent.transcript.startedAt).toBeLessThan(70 * SECOND);
+      s.wait(6 * SECOND);
+      agent.prompt('Go on.');
+      const last = s.ship(agent, 'fare');
+      const resumer = s.recordWindow({ from, to: s.now + 5 * SECOND }, pointerTo(agent));
+      s.delivered(agent, first);
+      s.delivered(resumer, last);
+      s.session(resumer, { binding: 'TIME_SLICE' });
+    },
+  );
+
   story('a late record joins its trajectory', function* (s) {
     const agent = s.launch({ format: 'gptme-xml' });
     const sha = s.ship(agent, 'toll');
@@ -212,6 +235,51 @@ describe('binding', () => {
       s.session(idle, { outcome: 'NOOP', usage: { outputTokens: 80 } });
     },
   );
+
+  const renewed = (entry) => ({ ...entry, uuid: `new-${entry.uuid}` });
+  stories(
+    'a copy is recognised',
+    {
+      'from a later prompt': (entries, turn) => entries.slice(turn),
+      'under new uuids': (entries) => entries.map(renewed),
+      'from a later prompt, under new uuids': (entries, turn) => entries.slice(turn).map(renewed),
+    },
+    (s, copy) => {
+      const agent = s.launch();
+      agent.reply('What shall I add?');
+      const turn = entriesOf(agent).length;
+      agent.prompt('Tolls.');
+      agent.reply('I will add them.');
+      const first = s.ship(agent, 'toll');
+      const fork = forkOf(s, agent);
+      const second = s.ship(fork, 'fare');
+      rewrite(fork, copy(entriesOf(fork), turn));
+      s.delivered(agent, first);
+      s.delivered(fork, second);
+      s.session(fork, { usage: { outputTokens: 160 } });
+    },
+  );
+
+  story('a copy ends within the millisecond in which it was replayed', (s) => {
+    const agent = s.launch({ format: 'codex' });
+    agent.write('src/toll.ts', lines('toll'));
+    s.wait(HOUR);
+    const fork = s.launch({ format: 'codex' });
+    fork.write('src/fare.ts', lines('fare'));
+    const [meta, ...own] = entriesOf(fork);
+    rewrite(
+      fork,
+      [meta, ...entriesOf(agent), ...own].map((entry) => ({ ...entry, timestamp: meta.timestamp })),
+    );
+    const sha = s.repository.commit('Charges');
+    for (const [who, path] of [
+      [agent, 'src/toll.ts'],
+      [fork, 'src/fare.ts'],
+    ]) {
+      s.blamed(sha, path, { 1: who });
+      s.session(who, { files: { edges: [{ node: { path } }] } });
+    }
+  });
 
   story('a fork that was read first gives its copied history back', function* (s) {
     const agent = s.launch({ sentinel: true });
@@ -270,6 +338,24 @@ describe('outcomes and rewards', () => {
       work(s, agent);
       s.record(agent, fields);
       s.session(agent, { outcome, reward: { value } });
+    },
+  );
+
+  stories(
+    'a result without a call leaves the outcome unknown',
+    {
+      "in a tool's role": [{ role: 'tool', content: 'Saved file: hello.py' }, 'UNKNOWN'],
+      'under a call id': [{ role: 'system', content: 'Done.', call_id: 'call_9' }, 'UNKNOWN'],
+      "in a tool's words": [{ role: 'system', content: 'Saved to hello.py' }, 'UNKNOWN'],
+      'unless it is a second result': [{ role: 'system', content: 'Ran command: `ls`' }, 'NOOP'],
+      'unless it is a notice': [{ role: 'system', content: '<system_warning>Token usage: 9</system_warning>' }, 'NOOP'],
+    },
+    (s, [message, outcome]) => {
+      const agent = s.launch({ format: 'gptme-markdown' });
+      look(s, agent);
+      const entries = entriesOf(agent);
+      rewrite(agent, [...entries, { ...message, timestamp: entries.at(-1).timestamp }]);
+      s.session(agent, { outcome });
     },
   );
 

@@ -1,6 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Settings } from '../../../model/events.ts';
+import { numericKey } from '../../../model/ids.ts';
+import type { Instant } from '../../../model/time.ts';
 import { idOf, instantOf, isString, objectOf, readOptional, stringOf, textOf } from '../../json.ts';
 import type {
   JsonObject,
@@ -9,6 +11,7 @@ import type {
   TrajectoryWriter,
   Transcript,
 } from '../../trajectories/harness.ts';
+import { UNKNOWN } from '../effects.ts';
 import { tokensBesideCache, totalOf } from '../tokens.ts';
 import { parseReply } from './reply.ts';
 import { answeredCall, newDirectory, type PendingCall, succeeded } from './results.ts';
@@ -18,7 +21,12 @@ interface State {
   name?: TrajectoryName;
   replies: number;
   pending: PendingCall[];
+  /** All the calls of the latest reply. One call may have several results. */
+  called?: PendingCall[];
 }
+
+/** Stand-ins for the tools whose results can be told from context by their words. */
+const TELLING_CALLS: PendingCall[] = ['shell', 'save', 'append', 'patch'].map((tool) => ({ id: '', tool }));
 
 function configuredSettings(folder: string): Settings {
   try {
@@ -55,19 +63,39 @@ function readAssistant(entry: JsonObject, state: State, writer: TrajectoryWriter
     writer.call(at, { id, name, input, effects: effectsOf(name, input) });
     return { id, tool: name, nativeId: idOf(nativeId) };
   });
+  state.called = [...state.pending];
   const usage = objectOf(metadata.usage ?? metadata);
   const { input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens } = usage;
   const tokens = tokensBesideCache(input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens);
   if (totalOf(tokens)) writer.usage(at, replyId, tokens);
 }
 
-function readSystem(entry: JsonObject, { pending, replies }: State, writer: TrajectoryWriter): void {
+/** Whether a message is a tool's result that no call of the latest reply accounts for. */
+function isStrayResult(entry: JsonObject, text: string, { called = [], replies }: State): boolean {
+  const nativeId = idOf(entry.call_id);
+  if (nativeId && called.some((call) => call.nativeId === nativeId)) return false;
+  if (answeredCall(called, text, nativeId) >= 0) return false;
+  return (
+    entry.role === 'tool' || Boolean(nativeId) || (replies > 0 && answeredCall(TELLING_CALLS, text, undefined) >= 0)
+  );
+}
+
+/** Something ran, so the session must not pass for one that did nothing. */
+function readStrayResult(at: Instant | undefined, output: string, replies: number, writer: TrajectoryWriter): void {
+  const id = `${at}/${replies}/stray/${numericKey(output)}`;
+  writer.call(at, { id, name: 'unknown', input: {}, effects: [UNKNOWN] });
+  writer.result(at, { id, output, ok: succeeded(output) });
+}
+
+function readSystem(entry: JsonObject, state: State, writer: TrajectoryWriter): void {
+  const { pending, replies } = state;
   const [at, text, nativeId] = [instantOf(entry.timestamp), textOf(entry.content), idOf(entry.call_id)];
   const injected = !nativeId && (entry.hide === true || entry.pinned === true);
   const index = injected ? -1 : answeredCall(pending, text, nativeId);
   // Without ids, results come in order, so the calls before the one answered were passed over.
   const call = index < 0 ? undefined : (nativeId ? pending.splice(index, 1) : pending.splice(0, index + 1)).at(-1);
   if (call) writer.result(at, { id: call.id, output: text, ok: succeeded(text) });
+  else if (!injected && isStrayResult(entry, text, state)) readStrayResult(at, text, replies, writer);
   else writer.message(at, 'context', text);
   if (replies > 0) writer.settings(at, { cwd: newDirectory(text) });
 }
