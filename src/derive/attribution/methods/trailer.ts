@@ -1,6 +1,6 @@
 import { Level } from '../../../model/attribution.ts';
 import { leastBy } from '../../../model/collections.ts';
-import { sessionTrailers } from '../../../model/messages.ts';
+import { pullRequestOf, sessionTrailers } from '../../../model/messages.ts';
 import type { Binding } from '../../../model/sessions.ts';
 import { DAY, distance, holds } from '../../../model/time.ts';
 import { actorOf, type Case, type Lead, makerRole } from '../case.ts';
@@ -10,8 +10,15 @@ import { lookbackFrom } from '../limits.ts';
 /** Shorter keys recur, and the run that a trailer means may be one that we never saw. */
 const UNIQUE_KEY_LENGTH = 8;
 
+/** A squash keeps the trailers of its commits, but not their dates. Many another message has a list, so that is no sign. */
+const isSquash = ({ commit, sources }: Case): boolean =>
+  pullRequestOf(commit.subject) !== null ||
+  /^Squashed commit of the following:/m.test(commit.message) ||
+  sources.some(({ kind }) => kind === 'squash');
+
 /** The commit's message names the session. */
-export function trailer({ commit, sessionsNamed }: Case): Lead[] {
+export function trailer(subject: Case): Lead[] {
+  const { commit, sessionsNamed } = subject;
   const gap = ({ startedAt, endedAt }: Binding): number =>
     startedAt === null ? DAY : distance({ from: startedAt, to: endedAt ?? startedAt }, commit.authoredAt);
   return sessionTrailers(commit.message).flatMap((name): Lead[] => {
@@ -19,7 +26,7 @@ export function trailer({ commit, sessionsNamed }: Case): Lead[] {
     const session = leastBy(named, gap, ({ id }) => id);
     if (!session) return [];
     const certain = name.length >= UNIQUE_KEY_LENGTH || gap(session) <= DAY;
-    const squashedLater = holds(lookbackFrom(commit.authoredAt), session.startedAt ?? 0);
+    const squashedLater = isSquash(subject) && holds(lookbackFrom(commit.authoredAt), session.startedAt ?? 0);
     // Contested records share the harness's id, so it names none of them.
     const contested = session.kind === 'CONTESTED' && session.key.toLowerCase() !== name.toLowerCase();
     const sessionIds = named
