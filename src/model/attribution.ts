@@ -94,9 +94,9 @@ export interface LineOwner extends CallRef {
   sessionId: string;
 }
 
-/** `form`: the same change under another SHA. `squash`: the source is part of the target. */
+/** `form`: the same change under another SHA. `squash`: the source is part of the target. `piece`: the reverse. */
 export interface Relation {
   source: string;
   target: string;
-  kind: 'form' | 'squash' | 'revert';
+  kind: 'form' | 'squash' | 'piece' | 'revert';
 }

@@ -86,6 +86,75 @@ describe('rewrites', () => {
     },
   );
 
+  stories(
+    'a step without telling lines goes into the squash',
+    {
+      'a move': ['git mv base.ts moved.ts'],
+      'a move of a file that the branch changed': [
+        'echo "export const lastResortLimit = readLimit(7);" >> base.ts',
+        'git mv base.ts moved.ts',
+      ],
+      'a lock file': ['seq 9 > yarn.lock'],
+      'an image': [`printf 'a\\0b' > logo.png`],
+    },
+    function* (s, steps) {
+      s.repository.branch('topic');
+      const agent = s.launch();
+      for (const step of steps) s.run(agent, `${step} && git add -A && git commit -m Prepare`);
+      s.ship(agent, 'toll');
+      yield;
+      s.delivered(agent, s.person(`git checkout -q main && git merge -q --squash topic && git commit -qm 'Both (#2)'`));
+    },
+  );
+
+  story('a move that is squashed alone counts once', (s) => {
+    s.repository.branch('topic');
+    const agent = s.launch();
+    s.run(agent, 'git mv base.ts moved.ts && git commit -m Move');
+    s.delivered(agent, s.person(`git checkout -q main && git merge -q --squash topic && git commit -qm 'Tidy (#2)'`));
+  });
+
+  const landPiece = (s, name) =>
+    s.person(`git checkout -q main && git checkout topic -- ${name}.ts && git commit -qm 'Land the ${name}s'`);
+  const shipBoth = (s) => {
+    s.repository.branch('topic');
+    const agent = s.launch();
+    for (const name of ['toll', 'fare']) agent.write(`${name}.ts`, lines(name));
+    return [agent, agent.commit('Add charges')];
+  };
+
+  story('a commit that lands in pieces counts once', function* (s) {
+    const [agent, whole] = shipBoth(s);
+    const first = landPiece(s, 'toll');
+    yield;
+    const last = landPiece(s, 'fare');
+    s.delivered(agent, first, last);
+    s.standing(whole, { supersededBy: last });
+  });
+
+  story('a commit stands while half of it has not landed', (s) => {
+    const [agent, whole] = shipBoth(s);
+    s.credited(landPiece(s, 'toll'), agent);
+    s.standing(whole);
+  });
+
+  stories(
+    'a short key names a run of weeks ago',
+    {
+      'not in a plain commit': ['Tidy\n\n- Shorten the names', 'WEAK'],
+      "in a forge's squash": ['Tidy (#3)', 'PROVEN'],
+      "in git's squash": ['Squashed commit of the following:', 'PROVEN'],
+    },
+    (s, [message, level]) => {
+      const agent = s.launch({ key: `c${s.number}c` });
+      agent.reply('Done.');
+      s.record(agent);
+      s.wait(20 * DAY);
+      const files = { 'typed.ts': lines('typed') };
+      s.edge(s.repository.commit(`${message}\n\nGit-Session-Id: ${agent.key}`, { files }), agent, { level });
+    },
+  );
+
   story('a squash into a side branch counts once', (s) => {
     s.person('git branch develop && git checkout -qb topic');
     const agent = s.launch();

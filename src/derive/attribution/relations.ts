@@ -1,5 +1,5 @@
 import type { Relation } from '../../model/attribution.ts';
-import { ascending, sumOf } from '../../model/collections.ts';
+import { ascending, groupBy } from '../../model/collections.ts';
 import { Reach } from '../../model/facts.ts';
 import { inversePatchKey } from '../../model/keys.ts';
 import { listedSubjects, pickedShas, plainSubject, revertedShas } from '../../model/messages.ts';
@@ -7,7 +7,7 @@ import { holds } from '../../model/time.ts';
 import { distinctionOf } from '../../privacy/fingerprint.ts';
 import type { PlacedCommit } from './case.ts';
 import { lookbackOf } from './limits.ts';
-import { addedWeight } from './lines.ts';
+import { LinePool, namesOf, weightOf } from './line-pool.ts';
 
 /** The same patch is the same change if it weighs this much. A smaller one needs the same subject too. */
 const DISTINCT_PATCH = 3;
@@ -21,12 +21,17 @@ export const inOrderOfMaking = ascending<PlacedCommit>(
   ({ sha }) => sha,
 );
 
-const weightOf = ({ files }: PlacedCommit): number =>
-  sumOf(files, ({ added, removed }) => sumOf(added, addedWeight) + sumOf(removed, addedWeight));
 const sameWording = (a: PlacedCommit, b: PlacedCommit): boolean => plainSubject(a.subject) === plainSubject(b.subject);
 const adjacent = (a: PlacedCommit, b: PlacedCommit): boolean => a.parents.includes(b.sha) || b.parents.includes(a.sha);
 const sharePath = (a: PlacedCommit, b: PlacedCommit): boolean =>
   a.files.some(({ path }) => b.files.some((file) => file.path === path));
+
+/** Whether the commit makes every move of one that only moves files. */
+const repeatsMoves = (commit: PlacedCommit, old: PlacedCommit): boolean =>
+  old.files.every(
+    ({ path, oldPath }) =>
+      oldPath !== null && commit.files.some((file) => file.path === path && file.oldPath === oldPath),
+  );
 
 function shareLine(a: PlacedCommit, b: PlacedCommit): boolean {
   const lines = new Set(a.files.flatMap(({ added, removed }) => [...added, ...removed]));
@@ -55,30 +60,6 @@ function isForm(commit: PlacedCommit, old: PlacedCommit): boolean {
     : sharePath(commit, old) && (sameWording(commit, old) || shareLine(commit, old));
 }
 
-/** Lines by path, negative where removed. */
-class LinePool {
-  private readonly byPath = new Map<string, Set<number>>();
-
-  add({ files }: PlacedCommit, sign: 1 | -1): this {
-    for (const { path, added, removed } of files) {
-      const lines = this.byPath.get(path) ?? new Set();
-      for (const line of added) lines.add(sign * line);
-      for (const line of removed) lines.add(-sign * line);
-      this.byPath.set(path, lines);
-    }
-    return this;
-  }
-
-  /** The weight of a commit's lines that are in the pool. */
-  holding({ files }: PlacedCommit): number {
-    return sumOf(files, ({ path, added, removed }) => {
-      const lines = this.byPath.get(path);
-      const held = (sign: number) => (line: number) => (lines?.has(sign * line) ? addedWeight(line) : 0);
-      return lines ? sumOf(added, held(1)) + sumOf(removed, held(-1)) : 0;
-    });
-  }
-}
-
 function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
   const listed = new Set(listedSubjects(commit.message).map(plainSubject));
   const isListed = (old: PlacedCommit): boolean => listed.has(plainSubject(old.subject));
@@ -95,23 +76,50 @@ function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedComm
       const [held, weight] = [pool.holding(old), weightOf(old)];
       return isListed(old)
         ? held > 0 || (!weight && sharePath(commit, old))
-        : held >= 1 && held >= SQUASHED_PART * weight;
+        : (held >= 1 && held >= SQUASHED_PART * weight) || (!weight && repeatsMoves(commit, old));
     }),
   );
   // One step of a branch may be undone by another, and so be in the squash without leaving a line there.
   const waiting = new Set(candidates.filter((old) => !squashed.has(old)));
+  // A step with too few lines to tell it by, such as a move, an image or a lock file, goes with its branch.
+  const paths = new Set(commit.files.map(({ path }) => path));
+  const goesAlong = (old: PlacedCommit, weight: number): boolean =>
+    weight < 1 && old.files.every(({ path }) => paths.has(path));
   for (const member of squashed) {
     pool.add(member, -1);
     for (const old of waiting) {
       if (![...squashed].some((other) => adjacent(other, old))) continue;
       const weight = weightOf(old);
-      if (isListed(old) || (weight > 0 && pool.holding(old) >= SQUASHED_PART * weight)) {
+      if (isListed(old) || goesAlong(old, weight) || (weight > 0 && pool.holding(old) >= SQUASHED_PART * weight)) {
         squashed.add(old);
         waiting.delete(old);
       }
     }
   }
   return [...squashed];
+}
+
+/** Commits that are less firmly in the history, and hold nearly all that this one does. */
+function splitFrom(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
+  const wholes = earlier.filter(({ reach }) => reach < commit.reach);
+  if (!wholes.length) return [];
+  const least = Math.max(DISTINCT_PATCH, SQUASHED_PART * weightOf(commit));
+  const [doing, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  return wholes.filter((old) => doing.holding(old) - undoing.holding(old) >= least);
+}
+
+/** A commit is as good as squashed once its pieces hold it between them. Until then it stands by itself. */
+export function settlePieces(relations: Relation[], commits: Map<string, PlacedCommit>): Relation[] {
+  const pieces = relations.filter(({ kind }) => kind === 'piece');
+  const landed = [...groupBy(pieces, ({ source }) => source)].flatMap(([source, own]) => {
+    const [whole, pool] = [commits.get(source), new LinePool()];
+    for (const piece of own.flatMap(({ target }) => commits.get(target) ?? [])) pool.add(piece, 1);
+    return whole && pool.holding(whole) >= SQUASHED_PART * weightOf(whole) ? own : [];
+  });
+  return [
+    ...relations.filter(({ kind }) => kind !== 'piece'),
+    ...landed.map((relation): Relation => ({ ...relation, kind: 'squash' })),
+  ];
 }
 
 export const saysRevert = ({ subject }: PlacedCommit): boolean => /^revert\b/i.test(subject);
@@ -145,16 +153,21 @@ export function relationsOf(commit: PlacedCommit, others: PlacedCommit[]): Relat
     for (const old of undoneBy(commit, earlier.filter(isRecent))) reverted.add(old);
 
   const forms = earlier.filter((old) => !reverted.has(old) && isForm(commit, old));
+  const names = new Set(commit.files.flatMap(namesOf));
+  const overlaps = (old: PlacedCommit): boolean => old.files.some(({ path }) => names.has(path));
   const parts =
     commit.parents.length > 1
       ? []
-      : earlier.filter((old) => isRecent(old) && !reverted.has(old) && !forms.includes(old) && sharePath(old, commit));
+      : earlier.filter((old) => isRecent(old) && !reverted.has(old) && !forms.includes(old) && overlaps(old));
+  const squashed = squashedInto(commit, parts);
+  const split = squashed.length || forms.length ? [] : splitFrom(commit, parts);
   const relate =
     (kind: Relation['kind']) =>
     (old: PlacedCommit): Relation => ({ target: commit.sha, source: old.sha, kind });
   return [
     ...[...reverted].map(relate('revert')),
     ...forms.map(relate('form')),
-    ...squashedInto(commit, parts).map(relate('squash')),
+    ...squashed.map(relate('squash')),
+    ...split.map(relate('piece')),
   ];
 }

@@ -1,5 +1,6 @@
 import type { PlacedCommit } from '../../derive/attribution/case.ts';
 import { lookbackOf } from '../../derive/attribution/limits.ts';
+import { namesOf } from '../../derive/attribution/line-pool.ts';
 import { relationsOf, saysRevert } from '../../derive/attribution/relations.ts';
 import type { Relation } from '../../model/attribution.ts';
 import { distinct, groupBy, indexBy } from '../../model/collections.ts';
@@ -20,16 +21,13 @@ export const pathPeriods = (paths: (string | null)[], periods: Period[]): Keyed<
   distinct(paths).flatMap((key) => periods.map((period) => ({ ...period, key })));
 
 const recentPaths = (commit: PlacedCommit): Keyed<string>[] =>
-  pathPeriods(
-    commit.files.map(({ path }) => path),
-    lookbackOf(commit),
-  );
+  pathPeriods(commit.files.flatMap(namesOf), lookbackOf(commit));
 
 const kinKeys = (commit: PlacedCommit): number[] =>
   distinct([commitKey.authorship(commit), commit.patchKey, inversePatchKey(commit.files)]);
 const namedShas = ({ message }: PlacedCommit): string[] => [...revertedShas(message), ...pickedShas(message)];
 
-/** Finds the earlier commits that each of these rewrites, squashes or reverts. */
+/** Finds the earlier commits that each of these rewrites, squashes, splits or reverts. */
 export async function loadKin(tx: Database, batch: PlacedCommit[]): Promise<Kin> {
   const keysOf = new Map(batch.map((commit) => [commit, kinKeys(commit)]));
   const keyed = groupBy(
@@ -50,7 +48,8 @@ export async function loadKin(tx: Database, batch: PlacedCommit[]): Promise<Kin>
         ...(keysOf.get(commit) ?? []).flatMap((key) => keyed.get(key) ?? []),
         ...namedShas(commit).flatMap((prefix) => named.filter(({ sha }) => sha.startsWith(prefix))),
         ...commit.files
-          .flatMap(({ path }) => (saysRevert(commit) ? undoable : side).get(path) ?? [])
+          .flatMap(namesOf)
+          .flatMap((path) => (saysRevert(commit) ? undoable : side).get(path) ?? [])
           .filter(({ at }) => lookback.some((period) => holds(period, at))),
       ];
       return [commit, distinct(found.map(({ sha }) => sha)).filter((sha) => sha !== commit.sha)];

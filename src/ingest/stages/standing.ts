@@ -1,9 +1,10 @@
+import { settlePieces } from '../../derive/attribution/relations.ts';
 import { standingsOf } from '../../derive/attribution/standing.ts';
 import type { Relation } from '../../model/attribution.ts';
 import { distinct, indexBy } from '../../model/collections.ts';
 import type { Database } from '../../store/database.ts';
 import { edgeEnds, relationsTouching, saveStandings } from '../../store/derived/attributions.ts';
-import { headsOf, placementsOf } from '../../store/derived/commits.ts';
+import { headsOf, loadCommits, placementsOf } from '../../store/derived/commits.ts';
 import { markDirty } from '../../store/derived/dirty.ts';
 
 /** Keys: SHAs of commits that have, or had, a relation. */
@@ -18,11 +19,17 @@ export async function standingStage(tx: Database, keys: string[]): Promise<void>
   }
   const placementOf = await placementsOf(tx, [...family]);
   const contenders = (await headsOf(tx, [...family])).map((head) => ({ ...head, reach: placementOf(head.sha).reach }));
+  const pieces = [...relations.values()].filter(({ kind }) => kind === 'piece');
+  const split = await loadCommits(tx, distinct(pieces.flatMap(({ source, target }) => [source, target])));
+  const settled = settlePieces(
+    [...relations.values()],
+    indexBy(split, ({ sha }) => sha),
+  );
   const changed = await saveStandings(
     tx,
     standingsOf(
       indexBy(contenders, ({ sha }) => sha),
-      [...relations.values()],
+      settled,
     ),
   );
   await markDirty(
