@@ -10,10 +10,14 @@ import { lookbackFrom } from '../limits.ts';
 /** Shorter keys recur, and the run that a trailer means may be one that we never saw. */
 const UNIQUE_KEY_LENGTH = 8;
 
+/** `git merge --squash` indents the messages that it quotes, and the indent stays if its heading is reworded. */
+const INDENTED = /^ {4}.*/gm;
+
 /** A squash keeps the trailers of its commits, but not their dates. Many another message has a list, so that is no sign. */
 const isSquash = ({ commit, sources }: Case): boolean =>
   pullRequestOf(commit.subject) !== null ||
   /^Squashed commit of the following:/m.test(commit.message) ||
+  sessionTrailers(commit.message.match(INDENTED)?.join('\n') ?? '').length > 0 ||
   sources.some(({ kind }) => kind === 'squash');
 
 /** The commit's message names the session. */
