@@ -425,6 +425,7 @@ CREATE INDEX "edges_shared_index" ON "receipts"."edges" USING btree ("sha") WHER
 CREATE INDEX "folder_sightings_folder_repository_id_strength_index" ON "receipts"."folder_sightings" USING btree ("folder","repository_id","strength");--> statement-breakpoint
 CREATE INDEX "relations_source_index" ON "receipts"."relations" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "session_claims_at_index" ON "receipts"."session_claims" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "session_claims_sha_at_index" ON "receipts"."session_claims" USING btree ("sha","at");--> statement-breakpoint
 CREATE INDEX "session_details_cwd_index" ON "receipts"."session_details" USING btree ("cwd");--> statement-breakpoint
 CREATE INDEX "session_files_path_repository_id_at_index" ON "receipts"."session_files" USING btree ("path","repository_id","at");--> statement-breakpoint
 CREATE INDEX "session_files_uncommitted_index" ON "receipts"."session_files" USING btree ("path","repository_id","at") WHERE not committed;--> statement-breakpoint
@@ -433,6 +434,7 @@ CREATE INDEX "sessions_key_index" ON "receipts"."sessions" USING btree ("key");-
 CREATE INDEX "sessions_harness_key_index" ON "receipts"."sessions" USING btree ("harness_key");--> statement-breakpoint
 CREATE INDEX "sessions_parent_id_index" ON "receipts"."sessions" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "sessions_ended_at_index" ON "receipts"."sessions" USING btree ("ended_at") WHERE running;--> statement-breakpoint
+CREATE INDEX "sessions_pointer_started_at_index" ON "receipts"."sessions" USING btree ("pointer","started_at") WHERE recorded;--> statement-breakpoint
 CREATE INDEX "checkpoints_session_key_index" ON "receipts"."checkpoints" USING btree ("session_key");--> statement-breakpoint
 CREATE INDEX "chunks_trajectory_id_last_at_index" ON "receipts"."chunks" USING btree ("trajectory_id","last_at");--> statement-breakpoint
 CREATE INDEX "commands_at_index" ON "receipts"."commands" USING btree ("at");--> statement-breakpoint

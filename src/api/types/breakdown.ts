@@ -1,7 +1,7 @@
 import { GROUP_ORDERS, type Group, groupsOf } from '../../insights/breakdown.ts';
 import { ascending, distinct } from '../../model/collections.ts';
 import { UserError } from '../../model/errors.ts';
-import { type BreakdownQuery, countGroupCommits, type Facet, tallyGroups } from '../../store/reads/breakdown.ts';
+import { countGroupCommits, type Facet, tallyGroups } from '../../store/reads/breakdown.ts';
 import { builder, enumOf, mappedEnumOf } from '../builder.ts';
 import { LIMITS, SUMS_A_TABLE } from '../limits.ts';
 import { checkPageSize } from '../paging.ts';
@@ -80,7 +80,7 @@ builder.queryField('breakdown', (t) =>
     async resolve(_, { by, depth, dimension, orderBy, minSessions, ...args }, context) {
       const first = checkPageSize(args.first);
       if (depth < 1) throw new UserError('depth is at least 1.');
-      const query: BreakdownQuery = {
+      const query = {
         by: distinct(by),
         depth,
         dimension,

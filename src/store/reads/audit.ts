@@ -1,8 +1,9 @@
 import { eq, sql } from 'drizzle-orm';
 import type { Verdict } from '../../model/attribution.ts';
 import type { Database } from '../database.ts';
-import { commitStates, edges, sessionClaims, sessions } from '../tables/derived.ts';
-import { allOf, given, inSpan, isCredited, type Span } from './filters.ts';
+import { sessionClaims, sessions } from '../tables/derived.ts';
+import { countGroupCommits } from './breakdown.ts';
+import { allOf, given, inSpan, type Span } from './filters.ts';
 import type { Listing } from './paging.ts';
 import { selectOne } from './query.ts';
 
@@ -44,14 +45,11 @@ export function countClaims(db: Database, span: Span): Promise<ClaimCounts> {
   );
 }
 
-/** Changes that are credited to a session with a record, each once. */
+/** Changes that sessions with a record wrote or committed, each once. */
 export async function countCredit(db: Database, span: Span): Promise<number> {
-  const { commits } = await selectOne<{ commits: number }>(
-    db,
-    sql`select count(*) as commits from ${commitStates} where counted and sha in (
-      select sha from ${edges} join ${sessions} on id = session_id where ${isCredited(edges.level)} and ${recordsIn(span)})`,
-  );
-  return commits;
+  const filter = { ...span, recorded: true };
+  const [all] = await countGroupCommits(db, { by: [], depth: 0, filter });
+  return all?.commits ?? 0;
 }
 
 /** The `id` is the session's and the SHA, with a space between. */

@@ -25,7 +25,6 @@ export interface BreakdownQuery {
   /** How many folders of a path name its directory. */
   depth: number;
   filter: SessionFilter;
-  dimension: string;
 }
 
 export interface GroupTally extends Facets {
@@ -59,7 +58,7 @@ function columnsOf(facets: Facet[], depth: number): SQL[] {
   return facets.map((facet) => sql`${values[facet]} as ${sql.identifier(facet)}`);
 }
 
-export function tallyGroups(db: Database, query: BreakdownQuery): Promise<GroupTally[]> {
+export function tallyGroups(db: Database, query: BreakdownQuery & { dimension: string }): Promise<GroupTally[]> {
   const { by, depth, filter, dimension } = query;
   const { state, score } = gradeIn(dimension);
   const parts = columnsOf(by.filter(isOfPath), depth);

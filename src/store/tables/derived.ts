@@ -190,6 +190,7 @@ export const sessions = table(
     index().on(t.harnessKey),
     index().on(t.parentId).where(sql`parent_id is not null`),
     index().on(t.endedAt).where(sql`running`),
+    index().on(t.pointer, t.startedAt).where(sql`recorded`),
   ],
 );
 
@@ -249,7 +250,7 @@ export const sessionClaims = table(
     at: whole().notNull(),
     verdict: name().$type<Verdict>().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.sessionId, t.sha] }), index().on(t.at)],
+  (t) => [primaryKey({ columns: [t.sessionId, t.sha] }), index().on(t.at), index().on(t.sha, t.at)],
 );
 
 /** The exclusions in a session's row. */

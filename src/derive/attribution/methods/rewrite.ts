@@ -1,4 +1,4 @@
-import { isCredit, Level } from '../../../model/attribution.ts';
+import { type Edge, isCredit, Level } from '../../../model/attribution.ts';
 import { leastBy } from '../../../model/collections.ts';
 import type { Command } from '../../../model/facts.ts';
 import { listedSubjects, plainSubject, pullRequestOf } from '../../../model/messages.ts';
@@ -30,11 +30,21 @@ function lead({ commit }: Case, command: Acted<Command>, level: Level, confidenc
   };
 }
 
-/** The original is in the history: its edges pass to this commit. */
-export function rewriteOfCommit({ sources }: Case): Lead[] {
+const KINSHIP = { form: 'another form', squash: 'a squash', piece: 'a piece', revert: 'a revert' };
+
+function hasLinesIn({ files }: Case['commit'], { work }: Edge): boolean {
+  const own = new Set(work);
+  return files.some(
+    ({ added, removed }) => added.some((line) => own.has(line)) || removed.some((line) => own.has(-line)),
+  );
+}
+
+/** The original is in the history: its edges pass to this commit, or to the piece that has their lines. */
+export function rewriteOfCommit({ commit: target, sources }: Case): Lead[] {
   return sources.flatMap(({ kind, commit, edges }) =>
     edges
       .filter((edge) => edge.authored && (isCredit(edge) || (edge.level === Level.AMBIGUOUS && edge.roles.length > 0)))
+      .filter((edge) => kind !== 'piece' || hasLinesIn(target, edge))
       .map(
         (edge): Lead => ({
           actor: { id: edge.sessionId, sessionIds: [edge.sessionId], contested: false },
@@ -42,7 +52,7 @@ export function rewriteOfCommit({ sources }: Case): Lead[] {
           level: edge.level,
           confidence: Math.round(edge.confidence * CONFIDENCE.inheritance * 100) / 100,
           roles: edge.roles,
-          summary: `This commit is ${kind === 'squash' ? 'a squash' : 'another form'} of ${short(commit.sha)}, which is the session's by ${edge.method}.`,
+          summary: `This commit is ${KINSHIP[kind]} of ${short(commit.sha)}, which is the session's by ${edge.method}.`,
           call: edge.evidence[0]?.call,
           carried: !edge.share,
         }),
