@@ -10,11 +10,12 @@ import { causeOf, UserError } from '../model/errors.ts';
 import { mask } from '../privacy/fingerprint.ts';
 import type { Database } from '../store/database.ts';
 import { exportBatches } from '../store/facts/export.ts';
+import { explainFault } from '../store/faults.ts';
 import { readInfo } from '../store/info.ts';
-import { readFromSnapshot } from '../store/sql.ts';
+import { preferIndexes, readFromSnapshot } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { jsonLine } from './json-line.ts';
-import type { Sink } from './sink.ts';
+import { RefusedBatch, type Sink } from './sink.ts';
 import { WireBatch } from './wire.ts';
 
 // An export is gzipped JSON Lines: a header, batches, and a last line that shows it to be whole.
@@ -35,6 +36,7 @@ async function* linesOf(tx: Database): AsyncGenerator<string> {
 export function exportStore(store: Store, destination: Writable): Promise<void> {
   return store.transaction(async (tx) => {
     await readFromSnapshot(tx);
+    await preferIndexes(tx);
     await pump(linesOf(tx), createGzip({ level: 1 }), destination);
   });
 }
@@ -82,9 +84,19 @@ export async function importFile(file: string, sink: Sink): Promise<void> {
   const seed = await sink.seed();
   for await (const _ of batchesIn(file, seed));
   const pass = randomUUID();
+  const interrupted = (error: unknown): never => {
+    const cause = (explainFault(error) ?? causeOf(error)).replace(/\.$/, '');
+    const remedy =
+      error instanceof RefusedBatch
+        ? 'Export it again with this version of Receipts, and import that'
+        : 'Run the same import again';
+    throw new UserError(
+      `The import of ${file} stopped: ${cause}. A part of it may be stored. ${remedy} to complete it.`,
+    );
+  };
   for await (const batch of batchesIn(file, seed)) {
     for (const fragment of batch.fragments ?? []) fragment.pass = pass;
-    await sink.apply([batch]);
+    await sink.apply([batch]).catch(interrupted);
   }
-  await sink.settle(false);
+  await sink.settle(false).catch(interrupted);
 }

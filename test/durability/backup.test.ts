@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import { appendFileSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { Product, sourcesOf } from '../support/product.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { cleanUp, scratchFolder } from '../support/scratch.ts';
 import { contents, dump } from '../support/store.ts';
 import { creditFor, grade, newWorkspace, ship } from '../support/stories.ts';
 
@@ -126,5 +128,71 @@ describe('import', () => {
     const question = `{ sessions { nodes { key outcome prompt grades { score reason } reward { value } toolCalls { nodes { input output } } } }
       commits { nodes { sha onDefaultBranch corrections { reason } sessions { edges { method share node { key } } } } } }`;
     expect(await third.query(question)).toEqual(await second.query(question));
+  });
+});
+
+describe('a large session', () => {
+  const file = join(folder, 'large.jsonl.gz');
+  const question = `{ sessions { nodes { key outcome startedAt reward { value } toolCalls { totalCount } } } }`;
+  let source: Product;
+  let lines: string[];
+
+  it('is exported in lines of bounded size', async () => {
+    const large = newWorkspace();
+    const agent = large.launch({ key: 'large' });
+    const text = (name) =>
+      Array.from({ length: 10_000 }, (_, line) => `const ${name}x${line} = f(${line});\n`).join('');
+    for (let n = 0; n < 60; n++)
+      agent.transcript.write({ path: `/tmp/scratch${n}.ts`, text: text(`a${n}`), existed: false });
+    agent.subagent('Do the work', (subagent) => subagent.write('work.ts', 'export const theWork = isDoneHere();\n'));
+    large.record(agent);
+    for (let n = 0; n < 6; n++) {
+      const files = Object.fromEntries(
+        Array.from({ length: 9 }, (_, part) => [`${n}-${part}.ts`, text(`b${n}${part}`)]),
+      );
+      large.repository.commit(`Add part ${n}`, { files });
+    }
+    source = await Product.create();
+    await source.ingest(large);
+    await source.run(['export', file]);
+    lines = String(gunzipSync(readFileSync(file))).split('\n');
+    expect(Math.max(...lines.map(({ length }) => length))).toBeLessThan(4.2 * 2 ** 20);
+    for (const part of ['"edits":[{', '"commits":[{'])
+      expect(lines.filter((line) => line.includes(part)).length).toBeGreaterThan(1);
+  });
+
+  it('is no no-op wherever its import stops, and is whole once that is run again', async () => {
+    const target = await Product.create();
+    const behind = await target.serve();
+    const outcomes = [];
+    let passing = 2;
+    // Passes on so many batches, and then fails as a proxy does whose server is down.
+    const proxy = createServer(async (asked, answer) => {
+      if (asked.url === '/push/apply') {
+        await target.run(['ingest']);
+        const { sessions } = await behind.query(question);
+        outcomes.push(...sessions.nodes.map(({ outcome }) => outcome));
+        if (passing-- === 0) return asked.resume().on('end', () => answer.writeHead(502).end());
+      }
+      const options = { method: asked.method, headers: asked.headers };
+      asked.pipe(request(behind.url + asked.url, options, (given) => given.pipe(answer.writeHead(given.statusCode))));
+    }).listen(0, '127.0.0.1');
+    cleanUp(() => proxy.close());
+    await once(proxy, 'listening');
+    const env = { RECEIPTS_URL: `http://127.0.0.1:${proxy.address().port}` };
+
+    expect(await target.attempt(['import', file], { env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Run the same import again to complete it'),
+    });
+    await target.run(['import', file], { env });
+    expect(outcomes).toContain('UNKNOWN');
+    expect(outcomes).not.toContain('NOOP');
+    expect(await behind.query(question)).toEqual(await source.query(question));
+    await behind.stop();
+    const [imported, original] = [await dump(target), await dump(source)];
+    const summaries = ({ trajectories }) => Object.fromEntries(trajectories.map(({ id, summary }) => [id, summary]));
+    expect(summaries(imported)).toEqual(summaries(original));
+    expect(imported.edits).toHaveLength(original.edits.length);
   });
 });

@@ -1,71 +1,107 @@
-import { and, asc, eq, gt, max } from 'drizzle-orm';
-import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import { and, eq, gt, isNotNull, isNull, max, type SQL, sql } from 'drizzle-orm';
 import type { Batch } from '../../model/batch.ts';
-import { groupBy, slices } from '../../model/collections.ts';
+import { groupBy } from '../../model/collections.ts';
 import type { Fragment } from '../../model/facts.ts';
+import { emptySummary } from '../../model/summary.ts';
 import type { Database } from '../database.ts';
 import { loadCommits } from '../derived/commits.ts';
-import { rowsWhere } from '../sql.ts';
-import { checkouts, checkpoints, commands, commits, edits, holdings, records, trajectories } from '../tables/facts.ts';
+import { isAnyOf, rowsWhere } from '../sql.ts';
+import {
+  checkouts,
+  checkpoints,
+  chunks,
+  commands,
+  commitFiles,
+  commits,
+  edits,
+  holdings,
+  records,
+  trajectories,
+} from '../tables/facts.ts';
 import { corrections, grades, tombstones } from '../tables/ledger.ts';
-import { loadChunkHeads, loadChunks } from './chunks.ts';
+import { jsonBytes, pages } from './pages.ts';
 import { listRepositories } from './repositories.ts';
 import type { TrajectoryRow } from './trajectories.ts';
 
-const ROWS_PER_BATCH = 200;
+const TRAJECTORIES_PER_BATCH = 200;
 const HOLDINGS_PER_BATCH = 10_000;
 
-async function* pages<T extends PgTable>(db: Database, table: T, key: PgColumn): AsyncGenerator<T['$inferSelect'][]> {
-  for (let after: unknown = ''; ; ) {
-    const rows: T['$inferSelect'][] = await db
-      .select()
-      .from(table as PgTable)
-      .where(gt(key, after))
-      .orderBy(asc(key))
-      .limit(ROWS_PER_BATCH);
-    if (!rows.length) return;
-    yield rows;
-    after = (rows.at(-1) as Record<string, unknown>)[key.name];
+const trajectoryPages = (db: Database, where?: SQL): AsyncGenerator<TrajectoryRow[]> =>
+  pages(db, trajectories, [trajectories.id], { where, keys: TRAJECTORIES_PER_BATCH });
+
+function fragmentOf(
+  { id, harness, key, parentId, anchors, summary }: TrajectoryRow,
+  parts: Partial<Fragment>,
+): Fragment {
+  return {
+    id,
+    harness,
+    key,
+    parentId,
+    anchors,
+    summary,
+    locator: null,
+    pass: null,
+    chunks: [],
+    edits: [],
+    commands: [],
+    ...parts,
+  };
+}
+
+/** A fragment for each trajectory that has some of the rows. */
+function batchOf<Row extends { trajectoryId: string }>(
+  owners: TrajectoryRow[],
+  rows: Row[],
+  partsOf: (own: Row[]) => Partial<Fragment>,
+): Batch {
+  const byOwner = groupBy(rows, ({ trajectoryId }) => trajectoryId);
+  return {
+    fragments: owners.flatMap((owner) => {
+      const own = byOwner.get(owner.id);
+      return own ? [fragmentOf(owner, partsOf(own))] : [];
+    }),
+  };
+}
+
+/** These carry no summary: without one, no session is taken to have been seen whole. */
+async function* actionBatches(db: Database): AsyncGenerator<Batch> {
+  const summary = emptySummary();
+  for await (const owners of trajectoryPages(db)) {
+    const ids = owners.map(({ id }) => id);
+    // A call's steps travel together, as a later batch replaces those of a pending call.
+    const callsIn = <T extends typeof edits | typeof commands>(table: T) =>
+      pages(db, table, [table.trajectoryId, table.call], { where: isAnyOf(table.trajectoryId, ids) });
+    for await (const rows of callsIn(edits)) yield batchOf(owners, rows, (own) => ({ summary, edits: own }));
+    for await (const rows of callsIn(commands)) yield batchOf(owners, rows, (own) => ({ summary, commands: own }));
   }
 }
 
-async function* trajectoryBatches(db: Database, rows: TrajectoryRow[]): AsyncGenerator<Batch> {
-  const ids = rows.map(({ id }) => id);
-  const bare = new Map(
-    rows.map(({ id, harness, key, parentId, anchors, summary }): [string, Fragment] => [
-      id,
-      { id, harness, key, parentId, anchors, summary, locator: null, pass: null, chunks: [], edits: [], commands: [] },
-    ]),
-  );
-  const fragmentOf = (id: string, parts: Partial<Fragment>): Fragment => ({ ...(bare.get(id) as Fragment), ...parts });
-  const byTrajectory = <T extends { trajectoryId: string }>(owned: T[]) => [
-    ...groupBy(owned, ({ trajectoryId }) => trajectoryId),
-  ];
-  for (const heads of slices(await loadChunkHeads(db, ids), ROWS_PER_BATCH / 2)) {
+async function* eventBatches(db: Database, which: SQL): AsyncGenerator<Batch> {
+  for await (const owners of trajectoryPages(db, which)) {
+    const where = isAnyOf(
+      chunks.trajectoryId,
+      owners.map(({ id }) => id),
+    );
+    for await (const rows of pages(db, chunks, [chunks.trajectoryId, chunks.lastAt, chunks.id], { where }))
+      yield batchOf(owners, rows, (own) => ({ chunks: own }));
     yield {
-      fragments: byTrajectory(
-        await loadChunks(
-          db,
-          heads.map(({ id }) => id),
-        ),
-      ).map(([id, chunks]) => fragmentOf(id, { chunks })),
+      fragments: owners.flatMap((owner) =>
+        (owner.locators.length ? owner.locators : [null]).map((locator) => fragmentOf(owner, { locator })),
+      ),
     };
   }
-  yield {
-    fragments: byTrajectory(await rowsWhere(db, edits, edits.trajectoryId, ids)).map(([id, own]) =>
-      fragmentOf(id, { edits: own }),
-    ),
-  };
-  yield {
-    fragments: byTrajectory(await rowsWhere(db, commands, commands.trajectoryId, ids)).map(([id, own]) =>
-      fragmentOf(id, { commands: own }),
-    ),
-  };
-  yield {
-    fragments: rows.flatMap(({ id, locators }) =>
-      [null, ...locators].slice(locators.length ? 1 : 0).map((locator) => fragmentOf(id, { locator })),
-    ),
-  };
+}
+
+async function* commitBatches(db: Database): AsyncGenerator<Batch> {
+  const attached = sql`(select coalesce(sum(${jsonBytes(commitFiles)}), 0) from ${commitFiles} where ${commitFiles.sha} = ${commits.sha})`;
+  for await (const rows of pages(db, commits, [commits.sha], { attached }))
+    yield {
+      commits: await loadCommits(
+        db,
+        rows.map(({ sha }) => sha),
+      ),
+    };
 }
 
 async function* repositoryBatches(db: Database): AsyncGenerator<Batch> {
@@ -101,19 +137,19 @@ async function* repositoryBatches(db: Database): AsyncGenerator<Batch> {
   }
 }
 
-/** The facts and the ledger as batches, which any store takes in as it does a reader's. */
+/**
+ * The facts and the ledger as batches of bounded size, which any store takes in as it does a reader's. Events come
+ * after all that can show a session's work, and its subagents' before its own, so a part of them makes no false no-op.
+ */
 export async function* exportBatches(db: Database): AsyncGenerator<Batch> {
-  for await (const rows of pages(db, tombstones, tombstones.id)) yield { tombstones: rows.map(({ id }) => id) };
-  for await (const rows of pages(db, records, records.id)) yield { records: rows };
-  for await (const rows of pages(db, trajectories, trajectories.id)) yield* trajectoryBatches(db, rows);
-  for await (const rows of pages(db, commits, commits.sha))
-    yield {
-      commits: await loadCommits(
-        db,
-        rows.map(({ sha }) => sha),
-      ),
-    };
+  for await (const rows of pages(db, tombstones, [tombstones.id])) yield { tombstones: rows.map(({ id }) => id) };
+  for await (const rows of pages(db, records, [records.id])) yield { records: rows };
+  yield* actionBatches(db);
+  yield* commitBatches(db);
   yield* repositoryBatches(db);
-  for await (const rows of pages(db, grades, grades.id)) yield { grades: rows };
-  yield { corrections: await db.select().from(corrections), checkpoints: await db.select().from(checkpoints) };
+  for await (const rows of pages(db, grades, [grades.id])) yield { grades: rows };
+  for await (const rows of pages(db, corrections, [corrections.sha])) yield { corrections: rows };
+  for await (const rows of pages(db, checkpoints, [checkpoints.checkpoint])) yield { checkpoints: rows };
+  yield* eventBatches(db, isNotNull(trajectories.parentId));
+  yield* eventBatches(db, isNull(trajectories.parentId));
 }
