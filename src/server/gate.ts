@@ -2,8 +2,9 @@ import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import type { Reads } from '../api/reads.ts';
 import { LOCAL_USER, type Principal } from '../model/access.ts';
+import { UserError } from '../model/errors.ts';
 import { DAY, HOUR, type Instant } from '../model/time.ts';
-import { hashOf, newSecret, sameHash } from '../service/secrets.ts';
+import { hashOf, newSecret, SECRET_PREFIX, sameHash } from '../service/secrets.ts';
 import { listTokens } from '../store/facts/tokens.ts';
 
 const ADMIN: Principal = { name: 'admin', scopes: ['ADMIN'] };
@@ -14,7 +15,7 @@ const LIFETIME = { code: HOUR, browser: 7 * DAY };
 export const tokenFileIn = (dataDir: string): string => join(dataDir, 'token');
 
 /** The token with full access, made on first use. It is linked into place, so servers that start together agree. */
-export function storedToken(dataDir: string): string {
+function storedToken(dataDir: string): string {
   const file = tokenFileIn(dataDir);
   const draft = `${file}.${process.pid}`;
   try {
@@ -30,6 +31,16 @@ export function storedToken(dataDir: string): string {
   return readFileSync(file, 'utf8').trim();
 }
 
+/** A revoked token leaves no trace in the store, so a created one is known by its prefix. */
+export function adminToken(dataDir: string, given: string | undefined): string {
+  if (given === undefined) return storedToken(dataDir);
+  const isStored = (): boolean => existsSync(tokenFileIn(dataDir)) && storedToken(dataDir) === given;
+  if (!given.startsWith(SECRET_PREFIX) || isStored()) return given;
+  throw new UserError(
+    `RECEIPTS_TOKEN starts with ${SECRET_PREFIX}, as those from \`receipts token create\` do, and \`serve\` would give it full access that cannot be revoked. Unset it, or set it to a secret of your own, such as the output of \`openssl rand -hex 24\`.`,
+  );
+}
+
 interface Key {
   hash: string;
   principal: Principal;
@@ -43,9 +54,9 @@ export class Gate {
   private readonly keys: Key[];
   private code: { hash: string; expiresAt: Instant } | undefined;
 
-  constructor(adminToken: string) {
+  constructor(admin: string) {
     this.keys = [
-      { hash: hashOf(adminToken), principal: ADMIN },
+      { hash: hashOf(admin), principal: ADMIN },
       { hash: hashOf(this.localToken), principal: LOCAL_USER },
     ];
   }

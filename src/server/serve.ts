@@ -9,7 +9,7 @@ import { causeOf, UserError } from '../model/errors.ts';
 import { SECOND } from '../model/time.ts';
 import type { Service } from '../service/service.ts';
 import { prepareDataDir } from '../store/ownership.ts';
-import { Gate, storedToken, tokenFileIn } from './gate.ts';
+import { adminToken, Gate, tokenFileIn } from './gate.ts';
 import { createLog, workerLog } from './log.ts';
 import { createMetrics } from './metrics.ts';
 import { createListener, isLoopback } from './routes.ts';
@@ -53,7 +53,7 @@ export async function serve(
   const [log, metrics, gate] = [
     createLog(settings.logLevel),
     createMetrics(service),
-    new Gate(token ?? storedToken(dataDir)),
+    new Gate(adminToken(dataDir, token)),
   ];
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE },

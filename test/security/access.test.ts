@@ -239,3 +239,17 @@ it('makes a private token when none is set, and tells a client nothing of an int
   expect(JSON.stringify(response)).not.toMatch(/session_details|select|\.js/);
   expect((await broken.stop()).stderr).toContain('session_details');
 });
+
+it('never takes a created token for the admin token, even once it is revoked', async () => {
+  const own = await Product.create();
+  const env = { RECEIPTS_TOKEN: (await own.run(['token', 'create', 'reader'])).trim() };
+  const refusal = /did not start.*token create.*Unset it/;
+  await expect(own.serve([], { env })).rejects.toThrow(refusal);
+  await own.run(['token', 'revoke', 'reader']);
+  await expect(own.serve([], { env })).rejects.toThrow(refusal);
+
+  await (await own.serve([], { env: { RECEIPTS_TOKEN: '' } })).stop();
+  const generated = readFileSync(join(own.env.RECEIPTS_DATA_DIR, 'token'), 'utf8').trim();
+  const again = await own.serve([], { env: { RECEIPTS_TOKEN: generated } });
+  expect(await again.query('{ tokens { name } }', {}, generated)).toEqual({ tokens: [] });
+});
