@@ -51,18 +51,21 @@ export const withSources = (command: Command): Command =>
     .option('--records <file>', 'a session-records.jsonl, with the rotated copies beside it (repeatable)', each)
     .option('--trajectories <dir>', 'a folder of transcripts, searched at any depth (repeatable)', each);
 
+export interface NamedSources {
+  sources: Source[];
+  configured: Source[];
+}
+
 /** Those on the command line and those in the configuration file. */
 export async function namedSources(
   { repo, records, trajectories }: SourceOptions,
   settings: Settings,
-): Promise<Source[]> {
+): Promise<NamedSources> {
   const of = (kind: SourceKind, paths: string[] = []): Source[] => paths.map((path) => ({ kind, path: resolve(path) }));
-  return [
-    ...of('repository', repo),
-    ...of('records', records),
-    ...of('trajectories', trajectories),
-    ...(await loadConfig(settings)).sources,
-  ];
+  return {
+    sources: [...of('repository', repo), ...of('records', records), ...of('trajectories', trajectories)],
+    configured: (await loadConfig(settings)).sources,
+  };
 }
 
 export interface FilterOptions {

@@ -4,7 +4,7 @@ import { causeOf } from '../model/errors.ts';
 import { MINUTE } from '../model/time.ts';
 import type { GraphQLResponse } from './client.ts';
 
-/** The server could not be reached, or said no. This is no fault of a source, so the worker tries again. */
+/** The server could not be reached, or said no. This is no fault of a source. */
 export class ServerError extends Error {
   constructor(
     message: string,

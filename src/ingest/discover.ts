@@ -1,13 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { basename, extname, isAbsolute, join, resolve } from 'node:path';
 import type { Batch, KnownSource, Source } from '../model/batch.ts';
 import { distinct, entryOf } from '../model/collections.ts';
 import { UserError } from '../model/errors.ts';
 import type { Checkout } from '../model/facts.ts';
 import { checkoutAt, locate, topOf } from '../readers/git/clone.ts';
 import { usualFolders } from '../readers/harnesses/index.ts';
-import { RECORDS_FILE } from '../readers/records/files.ts';
+import { RECORDS_FILE, recordsPrefix } from '../readers/records/files.ts';
+import { mayHoldTrajectories } from '../readers/trajectories/files.ts';
 
 const discovered = (sources: Source[]): KnownSource[] =>
   sources.filter(({ path }) => existsSync(path)).map((source) => ({ ...source, origin: 'discovered' }));
@@ -30,16 +31,33 @@ export const sourcesIn = (main: string): KnownSource[] =>
 
 const FLAGS = { repository: '--repo', records: '--records', trajectories: '--trajectories' };
 
+/** One transcript will do as a source of them. Any other file would be remembered, and never give anything. */
+export function refuseOtherFile(path: string): void {
+  if (basename(path).startsWith(recordsPrefix(RECORDS_FILE)))
+    throw new UserError(
+      `${path} holds session records, not transcripts. Name it with --records, or under \`records\` in the configuration file.`,
+    );
+  if (!mayHoldTrajectories(path))
+    throw new UserError(`${path} is no transcript. Name a folder of them, or a .jsonl, .json or .db file.`);
+}
+
 /** Checks a source that a user named, and gives it the path that it is remembered by. */
 export async function namedSource({ kind, path: given }: Source): Promise<KnownSource> {
   const path = resolve(given);
   const stat = statSync(path, { throwIfNoEntry: false });
   if (!stat) throw new UserError(`${path} does not exist. Check the path given for ${FLAGS[kind]}.`);
   if (kind === 'records' && stat.isDirectory()) return namedSource({ kind, path: join(path, RECORDS_FILE) });
+  if (kind === 'trajectories' && !stat.isDirectory()) refuseOtherFile(path);
   if (kind !== 'repository') return { kind, path, origin: 'named' };
   const location = stat.isDirectory() ? await locate(path).catch(explainNoRepository(path)) : undefined;
   if (!location) throw new UserError(`${path} is not a folder. Give --repo the folder of a git repository.`);
   return { kind, path: location.main, origin: 'named' };
+}
+
+/** A configured source that fails the check is remembered all the same, so that reading it shows the cause. */
+export function uncheckedSource({ kind, path }: Source): KnownSource {
+  const folder = kind === 'records' && !extname(path);
+  return { kind, path: folder ? join(path, RECORDS_FILE) : path, origin: 'named' };
 }
 
 const explainNoRepository = (path: string) => (error: Error) => {

@@ -3,7 +3,10 @@ import type { IngestSummary } from './report.ts';
 import { registerSources, type Syncer } from './sync.ts';
 
 export interface IngestRequest {
+  /** From the command line. */
   sources: Source[];
+  /** From the configuration file. */
+  configured?: Source[];
   rebuild: boolean;
 }
 
@@ -16,11 +19,11 @@ export interface Progress {
 /** Reads what is new in the named and the remembered sources, and waits until it is derived. */
 export async function ingestOnce(
   syncer: Syncer,
-  { sources, rebuild }: IngestRequest,
+  { sources, configured, rebuild }: IngestRequest,
   onProgress: (progress: Progress) => void,
 ): Promise<IngestSummary> {
   const { sink } = syncer;
-  const usual = await registerSources(sink, sources);
+  const usual = await registerSources(sink, sources, configured);
   const report = await syncer.sync({
     onProgress: ({ bytes, totalBytes }) => onProgress({ stage: 'reading', bytes, totalBytes }),
   });

@@ -1,10 +1,11 @@
 import type { Batch, KnownSource, Position } from '../model/batch.ts';
 import { indexBy, sumOf } from '../model/collections.ts';
+import { UserError } from '../model/errors.ts';
 import { redact } from '../privacy/redact.ts';
 import { nextPosition, type ReadRequest } from '../readers/position.ts';
 import { sourcesIn } from './discover.ts';
 import { type Round, settleAll } from './round.ts';
-import { type PendingFile, scanSource } from './scan.ts';
+import { isWithheld, type PendingFile, scanSource, type Unreadable } from './scan.ts';
 
 /** Small files travel together, as a task and a transaction each cost more than reading one. */
 const GROUP = { bytes: 6 * 1024 * 1024, files: 400 };
@@ -51,8 +52,15 @@ function noteFinished({ report }: Round, { path, state, problems }: Position): v
   report.problems.push(...problems.map((problem) => ({ ...problem, path })));
 }
 
-async function readGroup(round: Round, source: KnownSource, group: PendingFile[], heavy: boolean): Promise<void> {
+/** Returns the files that could not be read. */
+async function readGroup(
+  round: Round,
+  source: KnownSource,
+  group: PendingFile[],
+  heavy: boolean,
+): Promise<Unreadable[]> {
   const { sink, seed, report, options } = round;
+  const unreadable: Unreadable[] = [];
   const known = group.filter((file) => file.known).map(({ path }) => path);
   const previous = indexBy(known.length ? await sink.positions(source.kind, known) : [], ({ path }) => path);
   let requests = group.map(
@@ -72,7 +80,7 @@ async function readGroup(round: Round, source: KnownSource, group: PendingFile[]
         else unfinished.push({ ...request, previous: position });
       } else if (!result.gone) {
         const cause = redact(result.error);
-        report.problems.push({ path: request.path, cause });
+        unreadable.push({ path: request.path, cause });
         batches.push(...failure(request, cause));
       }
     }
@@ -86,23 +94,33 @@ async function readGroup(round: Round, source: KnownSource, group: PendingFile[]
     await round.deliver(batches);
     requests = unfinished;
   }
+  return unreadable;
 }
 
-/** Reads what is new in a source of records or trajectories, or in just some of its paths. */
+/** Reads what is new in a source of records or trajectories, or in just some of its paths. Fails, after the rest is read, if a part is withheld. */
 export async function readFiles(round: Round, source: KnownSource, only: string[] = [source.path]): Promise<void> {
   const { report } = round;
   const pending = new Map<string, PendingFile>();
+  const unreadable: Unreadable[] = [];
   for (const under of only) {
     const scan = await scanSource(round.sink, source, under);
     report.files.unchanged += scan.unchanged;
-    report.problems.push(...scan.unreadable);
+    unreadable.push(...scan.unreadable);
     for (const file of scan.pending) pending.set(file.path, file);
   }
   const bytes = sumOf(pending.values(), (file) => file.bytes);
   report.totalBytes += bytes;
   await settleAll(
     groupsOf([...pending.values()]).map((group) =>
-      round.inLane(() => readGroup(round, source, group, bytes > HEAVY_BYTES)),
+      round.inLane(async () => {
+        unreadable.push(...(await readGroup(round, source, group, bytes > HEAVY_BYTES)));
+      }),
     ),
   );
+  for (const problem of unreadable) report.problems.push(problem);
+  const [first, ...others] = unreadable.filter(isWithheld);
+  if (first)
+    throw new UserError(
+      `${first.cause}${others.length ? `, and ${others.length} more` : ''}. Check that the user who runs Receipts can read it.`,
+    );
 }

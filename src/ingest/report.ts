@@ -6,7 +6,7 @@ export class Report {
   readonly trajectories = new Set<string>();
   readonly discovered: KnownSource[] = [];
   readonly problems: (Problem & { path: string })[] = [];
-  /** `gone`: it is no longer there, which is no fault: transcripts are pruned and folders deleted. */
+  /** `gone`: it is not there, which is no fault: transcripts are pruned and folders deleted. */
   readonly failures: { source: Source; cause: string; gone: boolean }[] = [];
   records = 0;
   commits = 0;

@@ -17,10 +17,18 @@ export interface PendingFile {
   known: boolean;
 }
 
+export interface Unreadable {
+  path: string;
+  cause: string;
+}
+
+/** Whether the system keeps something from us. A link to itself, or what was deleted meanwhile, hides nothing. */
+export const isWithheld = ({ cause }: Unreadable): boolean => /^E(?!LOOP|NOENT|NOTDIR)[A-Z]+:/.test(cause);
+
 export interface Scan {
   pending: PendingFile[];
   unchanged: number;
-  unreadable: { path: string; cause: string }[];
+  unreadable: Unreadable[];
 }
 
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { Semaphore } from 'async-mutex';
 import type { KnownSource, Source } from '../model/batch.ts';
 import { causeOf, UserError } from '../model/errors.ts';
 import { redact } from '../privacy/redact.ts';
 import { checkpointedClone } from '../readers/entire/discover.ts';
-import { namedSource, usualSources } from './discover.ts';
+import { namedSource, refuseOtherFile, uncheckedSource, usualSources } from './discover.ts';
 import { readFiles } from './read-files.ts';
 import { readRepository } from './read-repository.ts';
 import type { Report } from './report.ts';
@@ -19,17 +19,24 @@ export interface SyncOptions extends RoundOptions {
 
 const SOURCES_AT_ONCE = 4;
 
-/** Remembers the named sources. With none, and none named before, looks in the usual places. Returns what it found there. */
-export async function registerSources(sink: Sink, named: Source[]): Promise<KnownSource[]> {
-  if (named.length) {
-    await sink.addSources(await Promise.all(named.map(namedSource)));
+const isAmong = (known: Source[], { kind, path }: Source): boolean =>
+  known.some((source) => source.kind === kind && source.path === path);
+
+/**
+ * Remembers the sources that a command and the configuration file name. Only a wrong one of the command's is an error.
+ * With none, and none named before, looks in the usual places. Returns what it found there.
+ */
+export async function registerSources(sink: Sink, named: Source[], configured: Source[] = []): Promise<KnownSource[]> {
+  const checked = await Promise.all(named.map(namedSource));
+  const known = await sink.sources();
+  const unknown = (sources: KnownSource[]): KnownSource[] => sources.filter((source) => !isAmong(known, source));
+  if (named.length || configured.length) {
+    const lenient = configured.map((source) => namedSource(source).catch(() => unknown([uncheckedSource(source)])));
+    await sink.addSources([...checked, ...(await Promise.all(lenient)).flat()]);
     return [];
   }
-  const known = await sink.sources();
   if (known.length && !known.some(({ origin }) => origin === 'discovered')) return [];
-  const found = [...usualSources(), ...(await checkpointedClone(process.cwd()))].filter(
-    ({ kind, path }) => !known.some((source) => source.kind === kind && source.path === path),
-  );
+  const found = unknown([...usualSources(), ...(await checkpointedClone(process.cwd()))]);
   await sink.addSources(found);
   return found;
 }
@@ -50,13 +57,16 @@ function notingFaults(sink: Sink): Sink {
 
 /** A fault of the store stops the round. Any other is noted as the source's, and stops no other source. */
 async function readSource(round: Round, source: KnownSource, only: string[] | undefined): Promise<string | null> {
-  const gone = !existsSync(source.path);
+  let gone = false;
   try {
+    const stat = statSync(source.path, { throwIfNoEntry: false });
+    gone = !stat;
+    if (source.kind === 'trajectories' && stat?.isFile()) refuseOtherFile(source.path);
     if (source.kind !== 'repository') await readFiles(round, source, only);
     else if (!gone) await readRepository(round, source);
     if (gone)
       throw new UserError(
-        `${source.path} is no longer there. If it has moved, add the new path and remove this source.`,
+        `${source.path} is not there. If it has moved, add the new path and remove this source, from the configuration file too if that names it.`,
       );
     return null;
   } catch (error) {
@@ -89,11 +99,12 @@ export class Syncer {
     const outcomes = new Map<KnownSource, string | null>();
     const turns = new Semaphore(SOURCES_AT_ONCE);
     const read = (source: KnownSource, selection: boolean | string[]): Promise<unknown> =>
-      turns.runExclusive(
-        async () =>
-          selection &&
-          outcomes.set(source, await readSource(round, source, selection === true ? undefined : selection)),
-      );
+      turns.runExclusive(async () => {
+        if (!selection) return;
+        const error = await readSource(round, source, selection === true ? undefined : selection);
+        // That some of its paths could be read says nothing of the others.
+        if (error !== null || selection === true) outcomes.set(source, error);
+      });
     try {
       await settleAll(
         round.known.filter(({ origin }) => origin !== 'removed').map((source) => read(source, select(source))),

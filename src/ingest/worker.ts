@@ -9,7 +9,7 @@ import { Watch } from './watch.ts';
 
 export interface WorkerEvents {
   onRound(report: Report, milliseconds: number): void;
-  /** The store, or the server, could not be reached. The worker tries again. */
+  /** The store, or the server, could not be reached. The worker tries again, unless this throws. */
   onFailure(error: unknown): void;
 }
 
@@ -46,21 +46,24 @@ export async function runWorker(
     if (report) events.onRound(report, performance.now() - started);
   }
 
-  for (let retry = RETRY.first; !signal.aborted; ) {
-    alarm = new AbortController();
-    try {
-      if (!prepared) await prepare?.();
-      prepared = true;
-      await step();
-      retry = RETRY.first;
-      await sleep(TICK, undefined, { signal: alarm.signal }).catch(() => {});
-    } catch (error) {
-      if (!prepared && error instanceof UserError) throw error;
-      if (!signal.aborted) events.onFailure(error);
-      for (const watch of watches.values()) watch.forgetProgress();
-      await sleep(retry, undefined, { signal }).catch(() => {});
-      retry = Math.min(2 * retry, RETRY.longest);
+  try {
+    for (let retry = RETRY.first; !signal.aborted; ) {
+      alarm = new AbortController();
+      try {
+        if (!prepared) await prepare?.();
+        prepared = true;
+        await step();
+        retry = RETRY.first;
+        await sleep(TICK, undefined, { signal: alarm.signal }).catch(() => {});
+      } catch (error) {
+        if (!prepared && error instanceof UserError) throw error;
+        if (!signal.aborted) events.onFailure(error);
+        for (const watch of watches.values()) watch.forgetProgress();
+        await sleep(retry, undefined, { signal }).catch(() => {});
+        retry = Math.min(2 * retry, RETRY.longest);
+      }
     }
+  } finally {
+    for (const watch of watches.values()) await watch.close();
   }
-  for (const watch of watches.values()) await watch.close();
 }

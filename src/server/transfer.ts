@@ -79,7 +79,7 @@ export async function ingest(service: Service, { request, response }: Exchange, 
   if (!principal.local)
     throw new HttpError(403, 'FORBIDDEN', "Only a command on the server's own machine can name its sources.");
   const wanted = parsed(
-    z.object({ sources: z.array(Source), rebuild: z.boolean() }),
+    z.object({ sources: z.array(Source), configured: z.array(Source).optional(), rebuild: z.boolean() }),
     await readJson(request, MAX_PUSH_BYTES),
   );
   const tell = (news: object): void => void response.write(jsonLine(news));

@@ -21,7 +21,10 @@ function recordOf(entry: Record<string, unknown>): SessionRecord {
 
 const END_FIELDS = ['end_time', 'timestamp', 'duration_seconds'];
 
-/** A record's time is part of its identity. One without an end ends now, unless it repeats one of the last day. */
+/**
+ * A record without an end ends now, unless it repeats one of the last day. It keeps the id that the same line has in a
+ * records file, unless an earlier run with its key has that.
+ */
 async function timed({ store }: Service, entry: Record<string, unknown>): Promise<SessionRecord> {
   const record = recordOf(entry);
   const started = record.startedAt !== null;
@@ -36,11 +39,16 @@ async function timed({ store }: Service, entry: Record<string, unknown>): Promis
   const earlier = stored.find(
     ({ key, startedAt, endedAt, trajectoryPath }) =>
       key === record.key &&
-      (started ? startedAt === record.startedAt : Date.now() - (endedAt ?? 0) < DAY) &&
+      (started ? startedAt === record.startedAt : endedAt === null || Date.now() - endedAt < DAY) &&
       (record.trajectoryPath ?? trajectoryPath) === trajectoryPath,
   );
   const ending = earlier ? JSON.parse(earlier.raw) : { [started ? 'end_time' : 'timestamp']: new Date().toISOString() };
-  return recordOf({ ...ending, ...Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)) });
+  const ended = recordOf({
+    ...ending,
+    ...Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)),
+  });
+  const taken = stored.some(({ id }) => id === record.id);
+  return { ...ended, id: earlier?.id ?? (taken ? ended.id : record.id) };
 }
 
 /** A pointer only narrows what is read of a source. It never adds one. */
@@ -57,7 +65,7 @@ export async function finishSession(service: Service, entry: Record<string, unkn
   const { sink } = syncer;
   const record = await store.exclusively('finish', async () => {
     const submitted = await timed(service, entry);
-    await registerSources(sink, service.config.sources);
+    await registerSources(sink, [], service.config.sources);
     // The trajectory first, so that the feed never says that the session has none.
     await syncer.sync({ select: (source) => (submitted.trajectoryPath ? pointedAt(submitted, source) : true) });
     await sink.apply([{ records: [submitted] }]);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { scanSource } from '../ingest/scan.ts';
+import { isWithheld, scanSource } from '../ingest/scan.ts';
 import { sumOf } from '../model/collections.ts';
 import { readHistory } from '../readers/git/history.ts';
 import { orNothing } from '../readers/git/run.ts';
@@ -17,7 +17,9 @@ export async function lagOf({ host, syncer: { sink } }: Service, source: SourceR
   const { kind, path } = source;
   if (source.host !== host || !existsSync(path)) return null;
   if (kind !== 'repository') {
-    const { pending } = await scanSource(sink, source);
+    const scan = await scanSource(sink, source).catch(() => undefined);
+    if (!scan || scan.unreadable.some(isWithheld)) return null;
+    const { pending } = scan;
     return { files: pending.length, bytes: sumOf(pending, ({ bytes }) => bytes), commits: 0 };
   }
   const [previous] = await sink.positions(kind, [path]);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { HOUR, MINUTE } from '../../src/model/time.ts';
@@ -220,6 +220,29 @@ describe('finish', () => {
     expect(first).toMatchObject({ binding: 'SENTINEL', reward: { value: evidenceFor(4) } });
     expect(await product.json(['finish', '--session-id', 'bare'])).toEqual(first);
   });
+
+  it.each(['before', 'after'])(
+    'makes one session of a line without a time that is also appended %s it',
+    async (when) => {
+      const key = `appended${when}`;
+      ship(workspace, key, { sentinel: true });
+      const line = JSON.stringify({ session_id: key, exit_code: 0 });
+      const append = () => {
+        appendFileSync(workspace.records.path, `${line}\n`);
+        return product.run(['ingest']);
+      };
+      if (when === 'before') await append();
+      const { id } = await product.json(['finish', line]);
+      if (when === 'after') await append();
+      expect(await product.json(['finish', line])).toMatchObject({
+        id,
+        binding: 'SENTINEL',
+        reward: { value: evidenceFor(4) },
+      });
+      const { sessions } = await server.query('{ sessions { nodes { id key } } }');
+      expect(sessions.nodes.filter((session) => session.key === key)).toEqual([{ id, key }]);
+    },
+  );
 
   it('gives no reward, and never 0, to a run without a trajectory or one that hit a rate limit', async () => {
     const record = {

@@ -38,6 +38,8 @@ const LAYOUTS = {
   bom: (text) => `\uFEFF${text}`,
   crlf: (text) => text.replaceAll('\n', '\r\n'),
   'blank-lines': (text) => `\n  \n${text}\n\t\n`,
+  'nan-and-infinity': (text) =>
+    text.replace('{', '{"llm_judge_score": NaN, "end_time": Infinity, "cost": [-Infinity], '),
   'no-last-newline': (text) => text.trimEnd(),
 };
 /** A record's key, its faulty fields, what is said of them, and whether the rest of it is taken. */
@@ -125,4 +127,11 @@ it('reports nothing of the other files', () => {
 
 it('still shows what was skipped in status', async () => {
   expect(await product.run(['status'])).toContain(`${doubtful}:2: timestamp "01/02/2026 10:00"`);
+});
+
+it('takes NaN for absent in finish too, and leaves it alone in a string', async () => {
+  await product.run(['finish', String.raw`{"session_id": "python", "notes": "\": NaN, \\", "exit_code": NaN}`]);
+  const { session } = await product.query('{ session(key: "python") { record } }');
+  expect(session.record.notes).toBe('": NaN, \\');
+  expect(session.record.exit_code ?? null).toBeNull();
 });

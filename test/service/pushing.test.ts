@@ -63,10 +63,23 @@ it('refuses a record that would stop derivation, and takes the rest', async () =
   await isCredited(shipped);
 });
 
-it('names the remedy for a token that the server refuses', async () => {
-  const { status, stderr } = await laptop.attempt(['ingest'], { env: { RECEIPTS_TOKEN: 'wrong' } });
+it.each(['ingest', 'worker'])('ends %s with the remedy for a token that the server refuses', async (command) => {
+  const { status, stderr } = await laptop.attempt([command], { env: { RECEIPTS_TOKEN: 'wrong' } });
   expect(status).toBe(1);
   expect(stderr).toContain('refused the token. Set RECEIPTS_TOKEN');
+});
+
+it('ends a worker whose token lacks the scope, or is revoked under it', async () => {
+  const reading = { RECEIPTS_TOKEN: await createToken(server, 'reader', 'READ') };
+  expect(await laptop.attempt(['worker'], { env: reading })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('INGEST scope'),
+  });
+  const brief = { RECEIPTS_TOKEN: await createToken(server, 'brief', 'INGEST') };
+  const running = laptop.start(['worker', '--trajectories', workspace.trajectories], { env: brief });
+  await eventually(() => expect(logOf(running).at(-1)).toMatchObject({ msg: 'read' }));
+  await product.run(['token', 'revoke', 'brief']);
+  expect(await running.done).toMatchObject({ status: 1, stderr: expect.stringContaining('refused the token') });
 });
 
 it('stops on SIGTERM while a server leaves it waiting', async () => {

@@ -152,6 +152,31 @@ it('names what is wrong with each bad source, reads the others, and takes up one
   await eventually(async () => expect((await sourceAt(bad.repository.path)).error).toBeNull());
 });
 
+it('shows a folder that it cannot read as the error of its source, and reads the rest', async () => {
+  const folder = scratchFolder();
+  // No mode keeps root out, but a path that is too long does.
+  const deep = Array(12).fill('d'.repeat(200)).join('/');
+  const [outside, inside] = [scratchFolder(), join(folder, deep, 'withheld')];
+  for (const parent of [folder, outside]) mkdirSync(join(parent, deep), { recursive: true });
+  renameSync(outside, inside);
+  try {
+    const { status, stderr } = await product.attempt(['ingest', '--trajectories', folder]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`cannot read ${folder}: ENAMETOOLONG`)]);
+    const { key, lines } = transcriptElsewhere();
+    writeFileSync(join(folder, `${key}.jsonl`), lines.join(''));
+    await hasCalls(key, 3);
+    const { sources } = await product.json(['status']);
+    expect(sources.find(({ path }) => path === folder)).toMatchObject({
+      error: expect.stringContaining('ENAMETOOLONG'),
+      lag: null,
+    });
+  } finally {
+    renameSync(inside, outside);
+  }
+  await product.attempt(['ingest']);
+  expect((await sourceAt(folder)).error).toBeNull();
+});
+
 it('keeps one repository when it moves and is named again', async () => {
   const { agent, sha } = ship(workspace, 'before');
   await isCredited(sha, agent.transcript.id);

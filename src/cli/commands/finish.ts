@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { readSettings } from '../../config/settings.ts';
 import { causeOf, UserError } from '../../model/errors.ts';
+import { nullNonFinite } from '../../readers/records/non-finite.ts';
 import { accepted, requireSession, withApi } from '../api.ts';
 import { FinishDocument } from '../operations.generated.ts';
 import { each, JSON_OPTION, namedSources, type SourceOptions, withSources } from '../options.ts';
@@ -21,7 +22,7 @@ const FIELDS = {
   run_type: 'such as autonomous',
   context_tier: 'the context tier that was chosen',
   ab_group: 'its A/B group',
-  start_time: 'when it started, in ISO 8601',
+  start_time: 'the date and time when it started, in ISO 8601',
   end_time: 'when it ended (default: now)',
   duration_seconds: 'how long it ran',
   outcome: 'productive, noop, failed or violated_policy',
@@ -46,7 +47,7 @@ async function recordOf(given: string | undefined, options: FinishOptions): Prom
   const line = given === '-' ? await text(process.stdin) : (given ?? '{}');
   try {
     return {
-      ...jsonObject(line.trim()),
+      ...jsonObject(nullNonFinite(line.trim())),
       ...Object.fromEntries(flags),
       ...(options.deliverable && { deliverables: options.deliverable }),
     };
@@ -69,10 +70,10 @@ export function addFinish(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (given: string | undefined, options: FinishOptions) => {
       const record = await recordOf(given, options);
-      const sources = await namedSources(options, readSettings());
+      const named = await namedSources(options, readSettings());
       const { sessionFinish } = await withApi(async (api) => {
         if (api.remote || options.repo || options.records || options.trajectories)
-          reportFailures(await api.ingest({ sources, rebuild: false }, () => {}));
+          reportFailures(await api.ingest({ ...named, rebuild: false }, () => {}));
         return api.ask(FinishDocument, { record });
       });
       await present(options, requireSession(accepted(sessionFinish).session, String(record.session_id)), finishedView);

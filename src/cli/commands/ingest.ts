@@ -43,7 +43,7 @@ export function addIngest(program: Command): void {
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
       // Each thread compiles the readers for itself. In a run this short, inlining costs more than it saves.
       setFlagsFromString('--no-turbo-inlining');
-      const request = { sources: await namedSources(options, readSettings()), rebuild: Boolean(options.rebuild) };
+      const request = { ...(await namedSources(options, readSettings())), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);
       if (reportFailures(summary)) process.exitCode = 1;

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { reachStore, shareStore } from '../../client/connect.ts';
-import { Endpoint } from '../../client/endpoint.ts';
+import { Endpoint, ServerError } from '../../client/endpoint.ts';
 import { readSettings, type Settings } from '../../config/settings.ts';
 import type { Sink } from '../../ingest/sink.ts';
-import type { Source } from '../../model/batch.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Service } from '../../service/service.ts';
-import { namedSources, type SourceOptions, wholeNumber, withSources } from '../options.ts';
+import { prepareDataDir } from '../../store/ownership.ts';
+import { type NamedSources, namedSources, type SourceOptions, wholeNumber, withSources } from '../options.ts';
 import { print } from '../output.ts';
 import { NO_SOURCES } from '../views/ingestion.ts';
 import { facts, section, table } from '../views/text.ts';
@@ -28,8 +28,8 @@ export function untilSignalled(): AbortSignal {
   return controller.signal;
 }
 
-async function remember(sink: Sink, named: Source[]): Promise<void> {
-  const found = await (await import('../../ingest/sync.ts')).registerSources(sink, named);
+async function remember(sink: Sink, { sources, configured }: NamedSources): Promise<void> {
+  const found = await (await import('../../ingest/sync.ts')).registerSources(sink, sources, configured);
   if (found.length) await print(...section('Found', table(found.map(({ kind, path }) => [kind, path]))).slice(1));
   else if (!(await sink.sources()).length) await print(NO_SOURCES);
 }
@@ -58,7 +58,7 @@ export async function serveUntil(
   });
 }
 
-async function work(settings: Settings, named: Source[], signal: AbortSignal): Promise<void> {
+async function work(settings: Settings, named: NamedSources, signal: AbortSignal): Promise<void> {
   const [{ Syncer }, { runWorker }, { createLog, workerLog }, { remoteSink }] = await Promise.all([
     import('../../ingest/sync.ts'),
     import('../../ingest/worker.ts'),
@@ -66,11 +66,19 @@ async function work(settings: Settings, named: Source[], signal: AbortSignal): P
     import('../../client/remote-sink.ts'),
   ]);
   const log = createLog(settings.logLevel);
+  if (settings.url) prepareDataDir(settings.dataDir);
   const service = settings.url ? undefined : await shareStore(settings, signal);
   const syncer =
     service?.syncer ?? new Syncer(remoteSink(new Endpoint(settings.url ?? '', settings.token, signal), settings));
   log.info({ to: settings.url ?? 'the database' }, 'watching');
-  await runWorker(syncer, signal, workerLog(log), () => remember(syncer.sink, named)).finally(() =>
+  const logged = workerLog(log);
+  const onFailure = (error: unknown): void => {
+    if (!(error instanceof ServerError)) logged.onFailure(error);
+    // No wait mends a token.
+    else if (error.status === 401 || error.status === 403) throw error;
+    else log.error({ cause: error.message }, 'cannot push to the server, and will try again');
+  };
+  await runWorker(syncer, signal, { ...logged, onFailure }, () => remember(syncer.sink, named)).finally(() =>
     (service ?? syncer).close(),
   );
   log.info('stopped');

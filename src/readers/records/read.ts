@@ -7,6 +7,7 @@ import { parseLine } from '../json-lines.ts';
 import { readLines } from '../lines.ts';
 import { nextPosition, type ReadRequest, stampOf } from '../position.ts';
 import { isRotated } from './files.ts';
+import { nullNonFinite } from './non-finite.ts';
 import { parseRecord } from './record.ts';
 
 /** A rotated copy ranks by its time of change, below both of these. */
@@ -39,6 +40,9 @@ function formatProblems(head: string): Problem[] {
   return JSON_DOCUMENT.test(head) ? [{ cause }] : encodingProblems(head);
 }
 
+const asJson = (line: Buffer): Buffer =>
+  line.includes('NaN') || line.includes('Infinity') ? Buffer.from(nullNonFinite(line.toString())) : line;
+
 function readOpenFile(request: ReadRequest, file: number, stamp: string): Batch {
   const { path, previous } = request;
   const unreadable = formatProblems(headOf(file));
@@ -55,7 +59,7 @@ function readOpenFile(request: ReadRequest, file: number, stamp: string): Batch 
   const records: SessionRecord[] = [];
   let offset = start;
   for (const read of readLines(file, start, size)) {
-    const { entries, damage } = parseLine(read);
+    const { entries, damage } = parseLine(read, asJson);
     const [{ line }, { end, terminated }] = [state, read];
     if (damage && !terminated) {
       problems.push({ line, cause: 'the last line is unfinished, and will be read once it is whole' });
