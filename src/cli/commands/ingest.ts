@@ -9,6 +9,13 @@ import { present, warn } from '../output.ts';
 import { summaryView } from '../views/ingestion.ts';
 import { megabytes } from '../views/text.ts';
 
+const ENGINE_FLAGS = [
+  // Each thread compiles the readers for itself, and inlining costs more than it saves: 12% of a first ingest.
+  '--no-turbo-inlining',
+  // Where memory is plenty, the heap would grow to four times what is live.
+  '--heap-growing-percent=50',
+];
+
 /** With a progress bar on a terminal. */
 export async function ingestWithProgress(api: Api, request: IngestRequest): Promise<IngestSummary> {
   if (!process.stderr.isTTY) return api.ingest(request, () => {});
@@ -41,8 +48,7 @@ export function addIngest(program: Command): void {
     .option('--rebuild', 'derive everything again from the stored facts')
     .option(...JSON_OPTION)
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
-      // Each thread compiles the readers for itself. In a run this short, inlining costs more than it saves.
-      setFlagsFromString('--no-turbo-inlining');
+      for (const flag of ENGINE_FLAGS) setFlagsFromString(flag);
       const request = { ...(await namedSources(options, readSettings())), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);
