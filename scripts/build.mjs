@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { typeOperations } from './type-operations.mjs';
 
-const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { version, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** graphql-jit names graphql's CommonJS files. They would be a second copy, which refuses the types of the first. */
 const oneGraphql = {
@@ -33,15 +33,8 @@ await build({
   plugins: [oneGraphql],
   minifySyntax: true,
   minifyWhitespace: !process.env.READABLE,
-  // These load native code, WebAssembly or threads from their own folders, or are too large to parse at each start.
-  external: [
-    '@electric-sql/pglite',
-    '@graphql-yoga/render-graphiql',
-    '@parcel/watcher',
-    'fs-native-extensions',
-    'node-sqlite3-wasm',
-    'tinypool',
-  ],
+  // These load native code, WebAssembly or threads from their own folders. All else is bundled, and so is a dev dependency.
+  external: Object.keys(dependencies),
   define: { VERSION: JSON.stringify(version) },
   banner: {
     js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url),__filename=import.meta.filename;",
