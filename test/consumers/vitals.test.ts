@@ -107,7 +107,7 @@ describe('vitals', () => {
     });
   });
 
-  it.fails('count only the lines under the path of a filter', async () => {
+  it('count only the lines under the path of a filter', async () => {
     expect((await vitals('--path', 'docs/')).shipped).toEqual({ sessions: 1, commits: 1, insertions: 2, deletions: 0 });
   });
 

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { Product } from '../support/product.ts';
 import { creditFor, newWorkspace, ship } from '../support/stories.ts';
 
-it.fails('goes on deriving after a record whose project is too long for an index', async () => {
+it('goes on deriving after a record whose project is too long for an index', async () => {
   const workspace = newWorkspace();
   const { agent, sha } = ship(workspace, 'sound');
   workspace.record(agent);

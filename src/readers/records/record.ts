@@ -1,7 +1,7 @@
 import { distinct } from '../../model/collections.ts';
 import type { RecordOutcome, SessionRecord } from '../../model/facts.ts';
 import { stableId } from '../../model/ids.ts';
-import { portablePath } from '../../model/paths.ts';
+import { isStorablePath, portablePath } from '../../model/paths.ts';
 import { DAY, SECOND } from '../../model/time.ts';
 import { redactJson } from '../../privacy/excerpt.ts';
 import { idOf, isObject, objectOf } from '../json.ts';
@@ -62,6 +62,14 @@ function gradesOf(fields: Fields, entry: JsonObject): Record<string, number> {
   return Object.fromEntries(scores.filter(([, score]) => score !== null));
 }
 
+function projectOf(fields: Fields): string | null {
+  const project = fields.text('project');
+  if (project === null) return null;
+  return isStorablePath(project)
+    ? portablePath(project)
+    : fields.complain('project', project, 'is too long for a path');
+}
+
 function outcomeOf(fields: Fields): RecordOutcome | null {
   const text = fields.text('outcome')?.toLowerCase().replace('no-op', 'noop');
   if (text === undefined) return null;
@@ -82,7 +90,6 @@ export function parseRecord(rawEntry: JsonObject, rank: number): { record?: Sess
   const trajectoryPath = fields.text('trajectory_path') ?? oldPointer;
   const given = fields.text('session_id')?.slice(0, MAX_KEY_LENGTH);
   const key = given ?? stableId(anchor, harness, trajectoryPath).slice(0, 8);
-  const project = fields.text('project');
   const exitCode = fields.number('exit_code', -(2 ** 32), 2 ** 32);
   const record: SessionRecord = {
     id: stableId('record', key, anchor),
@@ -91,7 +98,7 @@ export function parseRecord(rawEntry: JsonObject, rank: number): { record?: Sess
     ...window,
     harness: HARNESS_ALIASES.get(harness ?? '') ?? harness,
     model: fields.text('model'),
-    project: project && portablePath(project),
+    project: projectOf(fields),
     category: fields.text('category'),
     recommendedCategory: fields.text('recommended_category'),
     runType: fields.text('run_type'),
