@@ -30,7 +30,8 @@ export async function* runRows(names: RowName[], bench: Bench): AsyncGenerator<F
 
   const api = await receipts.serve();
   try {
-    // Waits for the server's first look at the sources.
+    // Waits for the server's first look at the sources, which one command may get ahead of.
+    await receipts.run(['ingest']);
     await receipts.run(['ingest']);
     for (const row of served) yield* row({ ...bench, subjects, api });
   } finally {

@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../model/errors.ts';
 import { ancestry, portablePath } from '../model/paths.ts';
 import { resolveRevision } from '../readers/git/blame.ts';
-import { checkoutAt, topOf } from '../readers/git/clone.ts';
+import { remotesOf, rootCommitsOf, topOf } from '../readers/git/clone.ts';
 import { gitLines } from '../readers/git/run.ts';
 import type { Api } from './api.ts';
 import { FindRepositoryDocument } from './operations.generated.ts';
@@ -26,12 +26,18 @@ export class WorkTree {
 
   /** Its repository's id. The server may know it by another clone alone, on another machine. */
   async repositoryId(api: Api): Promise<string | undefined> {
-    const checkout = await checkoutAt(this.top);
-    for (const name of [this.top, ...(checkout?.remotes ?? []), ...(checkout?.rootCommits ?? [])]) {
+    for await (const name of this.names()) {
       const { repository } = await api.ask(FindRepositoryDocument, { name });
       if (repository) return repository.id;
     }
     return undefined;
+  }
+
+  /** The dearest last: finding the root walks the whole history. */
+  private async *names(): AsyncGenerator<string> {
+    yield this.top;
+    yield* await remotesOf(this.top);
+    yield* await rootCommitsOf(this.top, ['HEAD']);
   }
 
   resolve(revision: string): Promise<string | undefined> {

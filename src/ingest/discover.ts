@@ -5,10 +5,12 @@ import type { Batch, KnownSource, Source } from '../model/batch.ts';
 import { distinct, entryOf } from '../model/collections.ts';
 import { UserError } from '../model/errors.ts';
 import type { Checkout } from '../model/facts.ts';
-import { checkoutAt, locate, topOf } from '../readers/git/clone.ts';
+import { checkoutAt, type KnownRoots, locate, topOf } from '../readers/git/clone.ts';
+import type { HistoryState } from '../readers/git/history.ts';
 import { usualFolders } from '../readers/harnesses/index.ts';
 import { RECORDS_FILE, recordsPrefix } from '../readers/records/files.ts';
 import { mayHoldTrajectories } from '../readers/trajectories/files.ts';
+import type { Sink } from './sink.ts';
 
 const discovered = (sources: Source[]): KnownSource[] =>
   sources.filter(({ path }) => existsSync(path)).map((source) => ({ ...source, origin: 'discovered' }));
@@ -71,6 +73,13 @@ export class CheckoutFinder {
   private readonly byTop = new Map<string, Promise<(Checkout & { main: string }) | undefined>>();
   private readonly tops = new Map<string, string | undefined>();
 
+  constructor(private readonly sink: Pick<Sink, 'positions'>) {}
+
+  private readonly knownRoots: KnownRoots = async (main) => {
+    const [position] = await this.sink.positions('repository', [main]);
+    return (position?.state as HistoryState | null | undefined)?.rootCommits ?? [];
+  };
+
   async checkoutsOf({ fragments = [] }: Batch): Promise<(Checkout & { main: string })[]> {
     const folders = distinct(
       fragments.flatMap(({ summary, commands }) => [summary.home, summary.cwd, ...commands.map(({ cwd }) => cwd)]),
@@ -82,6 +91,8 @@ export class CheckoutFinder {
           this.tops.has(folder) ? this.tops.get(folder) : this.tops.set(folder, topOf(folder)).get(folder),
         ),
     );
-    return distinct(await Promise.all(tops.map((top) => entryOf(this.byTop, top, () => checkoutAt(top)))));
+    return distinct(
+      await Promise.all(tops.map((top) => entryOf(this.byTop, top, () => checkoutAt(top, this.knownRoots)))),
+    );
   }
 }

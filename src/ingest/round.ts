@@ -13,7 +13,7 @@ export interface RoundOptions {
 /** What the sources that are read together share. */
 export class Round {
   readonly report = new Report();
-  readonly checkouts = new CheckoutFinder();
+  readonly checkouts: CheckoutFinder;
   readonly writer: Writer;
 
   constructor(
@@ -24,6 +24,7 @@ export class Round {
     readonly known: KnownSource[],
     readonly options: RoundOptions,
   ) {
+    this.checkouts = new CheckoutFinder(sink);
     this.writer = new Writer(sink, ({ position, checkouts }, cause) => {
       this.report.problems.push({
         path: position?.path ?? checkouts?.[0]?.path ?? '',

@@ -59,10 +59,19 @@ export function topOf(folder: string): string | undefined {
   return existsSync(folder) ? ancestry(portablePath(folder)).find((above) => existsSync(`${above}/.git`)) : undefined;
 }
 
+/** The root commits that a clone had when it was last read. */
+export type KnownRoots = (main: string) => Promise<string[]>;
+
 /** Which repository a folder is in. Undefined if git takes it for none. */
-export async function checkoutAt(folder: string): Promise<(Checkout & { main: string }) | undefined> {
+export async function checkoutAt(
+  folder: string,
+  knownRoots: KnownRoots,
+): Promise<(Checkout & { main: string }) | undefined> {
   const location = await orNothing(locate(folder));
   if (!location) return undefined;
-  const [remotes, rootCommits] = await Promise.all([remotesOf(folder), rootCommitsOf(folder, ['HEAD'])]);
+  // Checking that the known roots are still there spares a walk of the whole history.
+  const known = await knownRoots(location.main);
+  const [remotes, kept] = await Promise.all([remotesOf(folder), known.length ? rootCommitsOf(folder, known) : []]);
+  const rootCommits = kept.length ? kept : await rootCommitsOf(folder, ['HEAD']);
   return { path: portablePath(location.top), main: location.main, remotes, rootCommits };
 }
