@@ -3,18 +3,21 @@ import type { Command } from 'commander';
 import { readSettings } from '../../config/settings.ts';
 import type { IngestRequest, Progress } from '../../ingest/once.ts';
 import type { IngestSummary } from '../../ingest/report.ts';
+import { SECOND } from '../../model/time.ts';
 import { type Api, withApi } from '../api.ts';
 import { JSON_OPTION, namedSources, type SourceOptions, withSources } from '../options.ts';
 import { present, warn } from '../output.ts';
 import { summaryView } from '../views/ingestion.ts';
 import { megabytes } from '../views/text.ts';
 
-const ENGINE_FLAGS = [
+const LONG_RUN = 6 * SECOND;
+
+function tuneEngine(): void {
   // Each thread compiles the readers for itself, and inlining costs more than it saves: 12% of a first ingest.
-  '--no-turbo-inlining',
-  // Where memory is plenty, the heap would grow to four times what is live.
-  '--heap-growing-percent=50',
-];
+  setFlagsFromString('--no-turbo-inlining');
+  // Where memory is plenty, the heap grows to four times what is live. Holding it back would cost a short run 7%.
+  setTimeout(() => setFlagsFromString('--heap-growing-percent=50'), LONG_RUN).unref();
+}
 
 /** With a progress bar on a terminal. */
 export async function ingestWithProgress(api: Api, request: IngestRequest): Promise<IngestSummary> {
@@ -48,7 +51,7 @@ export function addIngest(program: Command): void {
     .option('--rebuild', 'derive everything again from the stored facts')
     .option(...JSON_OPTION)
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
-      for (const flag of ENGINE_FLAGS) setFlagsFromString(flag);
+      tuneEngine();
       const request = { ...(await namedSources(options, readSettings())), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);
