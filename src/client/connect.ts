@@ -42,7 +42,13 @@ export async function reachStore(settings: Settings, signal?: AbortSignal): Prom
 export const shareStore = (settings: Settings, signal: AbortSignal): Promise<Service> =>
   open(settings, () => {}, signal);
 
+/** A command is mostly over before optimising the embedded engine's WebAssembly pays, so only the hottest of it is. */
+async function optimiseLess(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--wasm-tiering-budget=1000000000');
+}
+
 export async function connect(settings: Settings): Promise<Client> {
+  if (!settings.url && !settings.databaseUrl && !readBeacon(settings)) await optimiseLess();
   const reached = settings.url ? new Endpoint(settings.url, settings.token) : await reachStore(settings);
   return reached instanceof Endpoint
     ? httpClient(reached, settings)
