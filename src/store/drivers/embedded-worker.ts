@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort } from 'node:worker_threads';
-import { type Extension, PGlite } from '@electric-sql/pglite';
+import { type Extension, PGlite, types } from '@electric-sql/pglite';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import { JSON_TYPES, SESSION_SETTINGS } from './driver.ts';
@@ -36,6 +36,8 @@ function start(dataDir: string): Promise<PGlite> {
   return PGlite.create({
     dataDir,
     extensions: { durability },
+    // PGlite's own decodes a byte at a time. The copy keeps Node's shared pool out of the message to the other thread.
+    parsers: { [types.BYTEA]: (hex) => new Uint8Array(Buffer.from(hex.slice(2), 'hex')) },
     serializers: Object.fromEntries(JSON_TYPES.map((oid) => [oid, String])),
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
