@@ -5,6 +5,10 @@ import { onPostgres } from '../support/scratch.ts';
 import { contents, inStore } from '../support/store.ts';
 import { createToken, creditFor, logOf, newWorkspace, ship } from '../support/stories.ts';
 
+it.runIf(process.env.npm_lifecycle_event === 'test:postgres')('runs the server suite on a server', () => {
+  expect(onPostgres).toBe(true);
+});
+
 describe.runIf(onPostgres).concurrent('processes that share a Postgres server', () => {
   it('start together on an empty database, and lose and repeat no work', async () => {
     const workspace = newWorkspace();

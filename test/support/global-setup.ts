@@ -14,7 +14,7 @@ async function postgresServer() {
 /** `--mode postgres` runs the suite against a server. Each test's store is then a database of its own. */
 export default async function setup(project) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'receipts-test-')));
-  const server = project.config.mode === 'postgres' ? await postgresServer() : undefined;
+  const server = project.vite.config.mode === 'postgres' ? await postgresServer() : undefined;
   // Making an embedded store takes seconds, and copying one does not.
   const template = join(root, 'template');
   execFileSync(process.execPath, ['dist/receipts.js', 'sources'], { env: { HOME: root, RECEIPTS_DATA_DIR: template } });
