@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { parseRecord } from '../../src/readers/records/record.ts';
 import { eventually, Product, sourcesOf } from '../support/product.ts';
 import { cleanUp } from '../support/scratch.ts';
 import { createToken, creditFor, logOf, newWorkspace, ship } from '../support/stories.ts';
@@ -53,14 +54,26 @@ it('pushes once with ingest, from where the worker stopped', async () => {
   await isCredited(shipped);
 });
 
-it('refuses a record that would stop derivation, and takes the rest', async () => {
+it('leaves out a project that would stop derivation, and takes the rest', async () => {
   const shipped = ship(workspace, 'beside');
   workspace.record(shipped.agent, { project: `/${randomBytes(2500).toString('hex')}` });
   const { problems } = await laptop.json(['ingest']);
   expect(problems).toMatchObject([
-    { path: workspace.records.path, cause: expect.stringContaining('longer than 2000') },
+    { path: workspace.records.path, cause: expect.stringContaining('too long for a path') },
   ]);
-  await isCredited(shipped);
+  await eventually(async () => expect(await creditFor(server, shipped.sha)).toEqual([shipped.agent.key]));
+});
+
+it('refuses a pushed record that would stop derivation', async () => {
+  const { record } = parseRecord({ session_id: 'overlong' }, 0);
+  const records = [{ ...record, project: `/${randomBytes(2500).toString('hex')}` }];
+  const response = await fetch(`${server.url}/push/apply`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${env.RECEIPTS_TOKEN}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ machine: 'laptop', args: [[{ records }]] }),
+  });
+  expect(response.status).toBe(422);
+  expect(await response.text()).toContain('longer than 2000');
 });
 
 it.each(['ingest', 'worker'])('ends %s with the remedy for a token that the server refuses', async (command) => {
