@@ -27,7 +27,7 @@ const creditedFiles = async ({ reads }: Context, id: string) => (await reads.lis
 const ForgeActionType = builder.objectRef<ForgeAction>('ForgeAction').implement({
   description: 'Something that a session provably did to a pull request or an issue.',
   fields: (t) => ({
-    action: t.exposeString('verb', { description: 'open, merge, review, comment or close.' }),
+    action: t.exposeString('verb', { description: 'open, merge, review, comment, edit, close or reopen.' }),
     number: t.exposeInt('number', { nullable: true, description: 'Null if neither the command nor its output says.' }),
     url: t.exposeString('url', { nullable: true, description: 'Null if neither the command nor its output says.' }),
     toolCall: t.field({

@@ -64,7 +64,7 @@ const ParticipantType = builder.objectRef<Participant>('PullRequestParticipant')
   description: 'A session that provably acted on a pull request.',
   fields: (t) => ({
     session: t.expose('session', { type: Session, description: 'The session.' }),
-    actions: t.exposeStringList('actions', { description: 'open, merge, review, comment or close.' }),
+    actions: t.exposeStringList('actions', { description: 'open, merge, review, comment, edit, close or reopen.' }),
   }),
 });
 
