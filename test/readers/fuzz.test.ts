@@ -120,6 +120,8 @@ describe.each(Object.entries(TRANSCRIPTS))('%s', { timeout: 120_000 }, (name, en
     '@a(): {\n',
     'tools.a({',
     'token=',
+    'cd /;',
+    'checkout ',
     '\u001b[',
   ])('is read quickly with a long run of %j in each text', async (unit) => {
     const run = unit.repeat(LONG / unit.length);

@@ -19,10 +19,15 @@ export interface Invocation {
   detached: boolean;
 }
 
+/** A folder that a script has left, for `cd -` and `popd`. */
+interface Departure {
+  cwd: string | undefined;
+  earlier?: Departure;
+}
+
 interface Scope {
   cwd: string | undefined;
-  /** The folders that it has left, for `cd -` and `popd`. */
-  left: (string | undefined)[];
+  left?: Departure;
   detached: boolean;
   /** Where an enclosing `{ …; } > file` sends what is printed. */
   writes: Invocation['writes'];
@@ -136,10 +141,10 @@ function printedBy(program: string, args: string[], stdin: string | undefined, s
 function changeFolder(scope: Scope, program: string, args: string[]): undefined {
   const { cwd, left } = scope;
   const target = args.find((arg) => !arg.startsWith('-'));
-  const back = left.length > 0 && (program === 'popd' || args[0] === '-');
+  const back = left && (program === 'popd' || args[0] === '-');
   // `cd "$(git rev-parse --show-toplevel)"` is the usual unknown target, and it stays in the repository.
-  scope.cwd = back ? left.at(-1) : isKnown(target) ? resolvePath(cwd, target) : cwd;
-  scope.left = back ? left.slice(0, -1) : [...left, cwd];
+  scope.cwd = back ? left.cwd : isKnown(target) ? resolvePath(cwd, target) : cwd;
+  scope.left = back ? left.earlier : { cwd, earlier: left };
 }
 
 function run(command: Command, scope: Scope, piped: string | undefined): string | undefined {
@@ -204,7 +209,6 @@ export function invocationsOf(script: string, cwd: string | undefined): Invocati
   const budget = { left: BUDGET.base + BUDGET.perCharacter * script.length };
   const scope: Scope = {
     cwd,
-    left: [],
     detached: false,
     writes: [],
     variables: new Map(),

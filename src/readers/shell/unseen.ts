@@ -13,7 +13,7 @@ const CHANGERS = [
 export const CHANGES_UNSEEN = new RegExp(CHANGERS.map(({ source }) => source).join('|'), 's');
 const ONLY_CHECKS = /^--(?:check|diff|dry-run|stat|help)$/;
 /** They may quote a command, and never run one. */
-const QUOTERS = new Set(['echo', 'printf', 'grep', 'rg', 'git', 'man', 'which']);
+const QUOTERS = new Set(['echo', 'printf', 'grep', 'rg', 'man', 'which']);
 
 /** A command that is known to change something which the transcript does not name. Its session is never a no-op. */
 export function unseenEdits({ program, args }: Invocation): RawEdit[] {
@@ -21,7 +21,8 @@ export function unseenEdits({ program, args }: Invocation): RawEdit[] {
   return changes && !args.some((arg) => ONLY_CHECKS.test(arg)) ? [{ kind: 'opaque', path: ANY_FILE }] : [];
 }
 
-export const DISCARDS = /\b(?:restore|clean)\b|\bcheckout\b.* (?:--|\.)(?:\s|$)|--hard\b/;
+/** The scan stops at the next `checkout`, or a line of many would take quadratic time. */
+export const DISCARDS = /\b(?:restore|clean)\b|\bcheckout\b(?:(?!\bcheckout\b).)* (?:--|\.)(?:\s|$)|--hard\b/;
 
 /** What a git subcommand throws away of the work that is not yet committed. */
 export function discards({ program, args }: Invocation): RawEdit[] {
