@@ -31,6 +31,9 @@ export const sourcesIn = (main: string): KnownSource[] =>
     { kind: 'records', path: join(main, 'state', 'sessions', RECORDS_FILE) },
   ]);
 
+export const notAmong = (known: Source[], found: KnownSource[]): KnownSource[] =>
+  found.filter(({ kind, path }) => !known.some((source) => source.kind === kind && source.path === path));
+
 const FLAGS = { repository: '--repo', records: '--records', trajectories: '--trajectories' };
 
 /** One transcript will do as a source of them. Any other file would be remembered, and never give anything. */

@@ -1,5 +1,5 @@
 import type { Batch, KnownSource } from '../model/batch.ts';
-import { CheckoutFinder } from './discover.ts';
+import { CheckoutFinder, notAmong } from './discover.ts';
 import { Report } from './report.ts';
 import type { Sink } from './sink.ts';
 import type { Threads } from './threads.ts';
@@ -47,9 +47,7 @@ export class Round {
   }
 
   async discover(found: KnownSource[]): Promise<void> {
-    const fresh = found.filter(
-      ({ kind, path }) => !this.known.some((source) => source.kind === kind && source.path === path),
-    );
+    const fresh = notAmong(this.known, found);
     this.known.push(...fresh);
     this.report.discovered.push(...fresh);
     if (fresh.length) await this.sink.addSources(fresh);

@@ -4,7 +4,7 @@ import type { KnownSource, Source } from '../model/batch.ts';
 import { causeOf, UserError } from '../model/errors.ts';
 import { redact } from '../privacy/redact.ts';
 import { checkpointedClone } from '../readers/entire/discover.ts';
-import { namedSource, refuseOtherFile, uncheckedSource, usualSources } from './discover.ts';
+import { namedSource, notAmong, refuseOtherFile, uncheckedSource, usualSources } from './discover.ts';
 import { readFiles } from './read-files.ts';
 import { readRepository } from './read-repository.ts';
 import type { Report } from './report.ts';
@@ -19,9 +19,6 @@ export interface SyncOptions extends RoundOptions {
 
 const SOURCES_AT_ONCE = 4;
 
-const isAmong = (known: Source[], { kind, path }: Source): boolean =>
-  known.some((source) => source.kind === kind && source.path === path);
-
 /**
  * Remembers the sources that a command and the configuration file name. Only a wrong one of the command's is an error.
  * With none, and none named before, looks in the usual places. Returns what it found there.
@@ -29,14 +26,15 @@ const isAmong = (known: Source[], { kind, path }: Source): boolean =>
 export async function registerSources(sink: Sink, named: Source[], configured: Source[] = []): Promise<KnownSource[]> {
   const checked = await Promise.all(named.map(namedSource));
   const known = await sink.sources();
-  const unknown = (sources: KnownSource[]): KnownSource[] => sources.filter((source) => !isAmong(known, source));
   if (named.length || configured.length) {
-    const lenient = configured.map((source) => namedSource(source).catch(() => unknown([uncheckedSource(source)])));
+    const lenient = configured.map((source) =>
+      namedSource(source).catch(() => notAmong(known, [uncheckedSource(source)])),
+    );
     await sink.addSources([...checked, ...(await Promise.all(lenient)).flat()]);
     return [];
   }
   if (known.length && !known.some(({ origin }) => origin === 'discovered')) return [];
-  const found = unknown([...usualSources(), ...(await checkpointedClone(process.cwd()))]);
+  const found = notAmong(known, [...usualSources(), ...(await checkpointedClone(process.cwd()))]);
   await sink.addSources(found);
   return found;
 }

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { readSettings } from '../../config/settings.ts';
 import type { IngestRequest, Progress } from '../../ingest/once.ts';
@@ -12,7 +11,8 @@ import { megabytes } from '../views/text.ts';
 
 const LONG_RUN = 6 * SECOND;
 
-function tuneEngine(): void {
+async function tuneEngine(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
   // Each thread compiles the readers for itself, and inlining costs more than it saves: 12% of a first ingest.
   setFlagsFromString('--no-turbo-inlining');
   // Where memory is plenty, the heap grows to four times what is live. Holding it back would cost a short run 7%.
@@ -51,7 +51,7 @@ export function addIngest(program: Command): void {
     .option('--rebuild', 'derive everything again from the stored facts')
     .option(...JSON_OPTION)
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
-      tuneEngine();
+      await tuneEngine();
       const request = { ...(await namedSources(options, readSettings())), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);

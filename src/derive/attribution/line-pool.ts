@@ -34,3 +34,9 @@ export class LinePool {
     });
   }
 }
+
+/** What a commit does, and what would undo it. */
+export const poolsOf = (change: Change): [doing: LinePool, undoing: LinePool] => [
+  new LinePool().add(change, 1),
+  new LinePool().add(change, -1),
+];

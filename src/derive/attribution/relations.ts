@@ -7,7 +7,7 @@ import { holds } from '../../model/time.ts';
 import { distinctionOf } from '../../privacy/fingerprint.ts';
 import type { PlacedCommit } from './case.ts';
 import { lookbackOf } from './limits.ts';
-import { LinePool, namesOf, weightOf } from './line-pool.ts';
+import { LinePool, namesOf, poolsOf, weightOf } from './line-pool.ts';
 
 /** The same patch is the same change if it weighs this much. A smaller one needs the same subject too. */
 const DISTINCT_PATCH = 3;
@@ -65,7 +65,7 @@ function squashedInto(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedComm
   const isListed = (old: PlacedCommit): boolean => listed.has(plainSubject(old.subject));
   const strangers = earlier.filter((old) => old.parents.length < 2 && !commit.parents.includes(old.sha));
   if (!strangers.length) return [];
-  const [pool, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  const [pool, undoing] = poolsOf(commit);
   const isRepeated = (old: PlacedCommit): boolean => pool.holding(old) >= DISTINCT_PATCH && undoing.holding(old) < 1;
   // A commit that is as firmly in the history may be an ancestor, unless it is listed or its change is made again.
   const candidates = strangers.filter(
@@ -104,7 +104,7 @@ function splitFrom(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[
   const wholes = earlier.filter(({ reach }) => reach < commit.reach);
   if (!wholes.length) return [];
   const least = Math.max(DISTINCT_PATCH, SQUASHED_PART * weightOf(commit));
-  const [doing, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  const [doing, undoing] = poolsOf(commit);
   return wholes.filter((old) => doing.holding(old) - undoing.holding(old) >= least);
 }
 
@@ -126,7 +126,7 @@ export const saysRevert = ({ subject }: PlacedCommit): boolean => /^revert\b/i.t
 
 /** The revert of a merge undoes commits that it does not name. */
 function undoneBy(commit: PlacedCommit, earlier: PlacedCommit[]): PlacedCommit[] {
-  const [doing, undoing] = [new LinePool().add(commit, 1), new LinePool().add(commit, -1)];
+  const [doing, undoing] = poolsOf(commit);
   return earlier.filter(
     (old) => undoing.holding(old) - doing.holding(old) >= Math.max(1, SQUASHED_PART * weightOf(old)),
   );

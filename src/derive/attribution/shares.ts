@@ -55,11 +55,11 @@ export function portionsOf(
     return { file, units, owners, whole, unseen };
   });
   const unexplained = !owned.some(({ owners }) => owners.some(Boolean));
-  const authors = authorsOf(subject, makers);
+  const [makerIds, authors] = [idsOf(makers), authorsOf(subject, makers)];
   const total = sumOf(owned, ({ units }) => units.length);
   const portions = new Map<string, Portion>();
   for (const { file, units, owners, whole, unseen } of owned) {
-    const touchers = idsOf(makers).filter((id) => unseen.some(({ actor }) => actor.id === id));
+    const touchers = makerIds.filter((id) => unseen.some(({ actor }) => actor.id === id));
     const [writer, rival] = touchers.length || !unexplained ? touchers : authors;
     if (writer && !rival && !owners.some(Boolean)) owners.fill(writer);
     const shares = new Map<string, EdgeFile>();
