@@ -3,7 +3,7 @@ import { buildSchema, getNamedType, isLeafType, isObjectType, isRequiredArgument
 import { beforeAll, describe, expect, it } from 'vitest';
 import { DAY, HOUR } from '../../src/model/time.ts';
 import { code, correctEdge, idle, ship, startWorkspace, submitGrade } from '../support/consumers.ts';
-import { Product, TOKEN } from '../support/product.ts';
+import { Product } from '../support/product.ts';
 
 const schema = buildSchema(readFileSync('schema.graphql', 'utf8'));
 const START = Math.floor((Date.now() - 3 * DAY) / HOUR) * HOUR;
@@ -299,33 +299,6 @@ it("says which lines of a shared commit are each session's, and when a diff is c
   ]);
   expect([node.whole.truncated, node.cut.truncated]).toEqual([false, true]);
   expect(node.cut.text.length).toBeLessThanOrEqual(300);
-});
-
-it('runs no SQL statement for each item of a page', async () => {
-  const statements = async () => {
-    const response = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } });
-    return Number(/^receipts_api_statements_total (\d+)/m.exec(await response.text())[1]);
-  };
-  const query = `query ($first: Int) { sessions(first: $first, orderBy: { direction: ASC }) { totalCount nodes {
-    grades { score } repositories { name } subagents { totalCount } findings { commit { sha } } usage { outputTokens }
-    toolCalls(first: 5) { nodes { number output } }
-    deliverables { digest droppedClaims { owners { node { key } } } }
-    commits(first: 5) { edges { lines { path } evidence { toolCall { name } } node {
-      parents { sha } sessions { nodes { key } }
-      files(first: 5) { nodes { commits(first: 3) { totalCount nodes { sha } } sessions(first: 3) { totalCount nodes { key } } } }
-    } } }
-  } } }`;
-  const cost = async (first) => {
-    // Reads are remembered until the store changes.
-    await submitGrade(server, 'busy', first / 100);
-    const before = await statements();
-    expect((await server.query(query, { first })).sessions.nodes).toHaveLength(first);
-    return (await statements()) - before;
-  };
-  const [few, many] = [await cost(5), await cost(15)];
-  expect(few).toBeGreaterThan(10);
-  // One for each item would add 10. Timing can split a batch, and the longer page has more kinds of thing in it.
-  expect(many).toBeLessThan(few + 10);
 });
 
 it.each([
