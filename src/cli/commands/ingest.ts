@@ -9,29 +9,36 @@ import { present, warn } from '../output.ts';
 import { summaryView } from '../views/ingestion.ts';
 import { megabytes } from '../views/text.ts';
 
-const LONG_RUN = 6 * SECOND;
+const LARGE_INGEST = { bytes: 500e6, time: 6 * SECOND };
 
-async function tuneEngine(): Promise<void> {
+/** Returns a listener for the progress, which shows a large ingest sooner than the clock does. */
+async function tuneEngine(): Promise<(progress: Progress) => void> {
   const { setFlagsFromString } = await import('node:v8');
   // Each thread compiles the readers for itself, and inlining costs more than it saves: 12% of a first ingest.
   setFlagsFromString('--no-turbo-inlining');
-  // Where memory is plenty, the heap grows to four times what is live. Holding it back would cost a short run 7%.
-  setTimeout(() => setFlagsFromString('--heap-growing-percent=50'), LONG_RUN).unref();
+  // Where memory is plenty, the heap grows to four times what is live. Holding it back would cost a small ingest 7%.
+  const holdHeap = (): void => setFlagsFromString('--heap-growing-percent=50');
+  setTimeout(holdHeap, LARGE_INGEST.time).unref();
+  return ({ totalBytes }) => totalBytes > LARGE_INGEST.bytes && holdHeap();
 }
 
 /** With a progress bar on a terminal. */
-export async function ingestWithProgress(api: Api, request: IngestRequest): Promise<IngestSummary> {
-  if (!process.stderr.isTTY) return api.ingest(request, () => {});
+async function ingestWithProgress(api: Api, request: IngestRequest): Promise<IngestSummary> {
+  const tune = await tuneEngine();
+  if (!process.stderr.isTTY) return api.ingest(request, tune);
   const { SingleBar, Presets } = (await import('cli-progress')).default;
   const bar = new SingleBar(
     { format: '{bar} {percentage}% {doing}', clearOnComplete: true, gracefulExit: false },
     Presets.shades_classic,
   );
   bar.start(1, 0, { doing: 'looking for what is new' });
-  const show = ({ stage, bytes, totalBytes }: Progress): void =>
+  const show = (progress: Progress): void => {
+    const { stage, bytes, totalBytes } = progress;
+    tune(progress);
     bar.update(bytes / (totalBytes || 1), {
       doing: stage === 'reading' ? `reading ${megabytes(totalBytes)}` : 'attributing',
     });
+  };
   return api.ingest(request, show).finally(() => bar.stop());
 }
 
@@ -51,7 +58,6 @@ export function addIngest(program: Command): void {
     .option('--rebuild', 'derive everything again from the stored facts')
     .option(...JSON_OPTION)
     .action(async (options: SourceOptions & { rebuild?: boolean; json?: boolean }) => {
-      await tuneEngine();
       const request = { ...(await namedSources(options, readSettings())), rebuild: Boolean(options.rebuild) };
       const summary = await withApi((api) => ingestWithProgress(api, request));
       await present(options, { ...summary, seconds: process.uptime() }, summaryView);
