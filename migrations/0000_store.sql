@@ -426,6 +426,7 @@ CREATE INDEX "folder_sightings_folder_repository_id_strength_index" ON "receipts
 CREATE INDEX "relations_source_index" ON "receipts"."relations" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "session_claims_at_index" ON "receipts"."session_claims" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "session_claims_sha_at_index" ON "receipts"."session_claims" USING btree ("sha","at");--> statement-breakpoint
+CREATE INDEX "session_claims_refuted_index" ON "receipts"."session_claims" USING btree ("session_id","at") WHERE verdict = 'REFUTED';--> statement-breakpoint
 CREATE INDEX "session_details_cwd_index" ON "receipts"."session_details" USING btree ("cwd");--> statement-breakpoint
 CREATE INDEX "session_files_path_repository_id_at_index" ON "receipts"."session_files" USING btree ("path","repository_id","at");--> statement-breakpoint
 CREATE INDEX "session_files_uncommitted_index" ON "receipts"."session_files" USING btree ("path","repository_id","at") WHERE not committed;--> statement-breakpoint

@@ -43,14 +43,15 @@ it('credits a commit that was rebased months later, when its transcript is read 
   expect(commit.sessions.nodes).toEqual([{ key: rebased.key }]);
 });
 
-it('counts a shared commit and its revert once in each group, over all time as over a period', async () => {
+it('counts a shared commit and its revert once in each group, over all repositories as in one', async () => {
   const groups = '{ model sessions commits reverts }';
   const answers = await product.query(`{
     always: breakdown(by: [MODEL]) ${groups}
-    period: breakdown(by: [MODEL], filter: { since: "${new Date(START - DAY).toISOString()}" }) ${groups} }`);
+    period: breakdown(by: [MODEL], filter: { since: "${new Date(START - DAY).toISOString()}" }) ${groups}
+    repository: breakdown(by: [MODEL], filter: { repository: "project" }) ${groups} }`);
   const expected = [
     { model: 'opus', sessions: 3, commits: 2, reverts: 1 },
     { model: 'sonnet', sessions: 1, commits: 1, reverts: 1 },
   ];
-  expect(answers).toEqual({ always: expected, period: expected });
+  expect(answers).toEqual({ always: expected, period: expected, repository: expected });
 });

@@ -1,7 +1,7 @@
 import { eq, sql } from 'drizzle-orm';
 import type { Verdict } from '../../model/attribution.ts';
 import type { Database } from '../database.ts';
-import { sessionClaims, sessions } from '../tables/derived.ts';
+import { IS_REFUTED, sessionClaims, sessions } from '../tables/derived.ts';
 import { countGroupCommits } from './breakdown.ts';
 import { allOf, given, inSpan, type Span } from './filters.ts';
 import type { Listing } from './paging.ts';
@@ -41,7 +41,7 @@ export function countClaims(db: Database, span: Span): Promise<ClaimCounts> {
     db,
     sql`select count(*) as "commitClaims", ${having('CONFIRMED')}, ${having('REFUTED')}, ${having('UNVERIFIABLE')},
       (select count(*) from (select distinct sha ${claims}) shas) as "uniqueCommits",
-      (select count(*) from (select distinct session_id ${claims} and verdict = 'REFUTED') ids) as "sessionsAffected" ${claims}`,
+      (select count(*) from (select distinct session_id ${claims} and ${IS_REFUTED}) ids) as "sessionsAffected" ${claims}`,
   );
 }
 
@@ -61,4 +61,4 @@ export function claimListing(span: Span, verdict?: Verdict | null): Listing {
   return sql`select at as sort, session_id || ' ' || sha as id from ${sessionClaims} where ${conditions}`;
 }
 
-export const hasRefutedClaim = sql`exists (select from ${sessionClaims} where session_id = ${sessions.id} and verdict = 'REFUTED')`;
+export const hasRefutedClaim = sql`exists (select from ${sessionClaims} where session_id = ${sessions.id} and ${IS_REFUTED})`;

@@ -99,9 +99,9 @@ export function countGroupCommits(db: Database, query: BreakdownQuery): Promise<
   };
   const counts = (commits: SQL): SQL =>
     sql`select ${commaList([...names, sql`worth as commits`])}, worth * reverted::int as reverts from (${commits}) credited`;
-  // Over the whole history, summing the sessions' own counts and taking off the repeats spares reading every edge.
+  // Summing the sessions' own counts and taking off the repeats spares reading every edge.
   const parts =
-    needsFiles(query) || filter.repositoryId || filter.since
+    needsFiles(query) || filter.repositoryId
       ? counts(eachCommit(sql`1`))
       : sql`select ${commaList([...columns, sql`commits, reverts`])} from ${sessions} where ${matchesSession(filter)}
           union all ${counts(eachCommit(sql`1 - count(*)::int`, sql`sha in (select sha from ${edges} where ${MINOR_SHARE})`))}`;

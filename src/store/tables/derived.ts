@@ -240,6 +240,8 @@ export const sessionFiles = table(
   ],
 );
 
+export const IS_REFUTED = sql`verdict = 'REFUTED'`;
+
 export const sessionClaims = table(
   'session_claims',
   {
@@ -250,7 +252,12 @@ export const sessionClaims = table(
     at: whole().notNull(),
     verdict: name().$type<Verdict>().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.sessionId, t.sha] }), index().on(t.at), index().on(t.sha, t.at)],
+  (t) => [
+    primaryKey({ columns: [t.sessionId, t.sha] }),
+    index().on(t.at),
+    index().on(t.sha, t.at),
+    index('session_claims_refuted_index').on(t.sessionId, t.at).where(IS_REFUTED),
+  ],
 );
 
 /** The exclusions in a session's row. */
