@@ -3,9 +3,9 @@ import { correctionsBy } from '../store/derived/attributions.ts';
 import { bindingsOfTrajectories } from '../store/derived/bindings.ts';
 import { loadChunkHeads } from '../store/facts/chunks.ts';
 import { listRepositories, type RepositoryRow } from '../store/facts/repositories.ts';
-import { changesOf, commitsWithStanding, edgesAt } from '../store/reads/commits.ts';
+import { rowsBy } from '../store/prepared.ts';
+import { changesOf, commitsWithStanding, edgesBy } from '../store/reads/commits.ts';
 import { sessionFileKey, sessionFilesKeyed } from '../store/reads/files.ts';
-import { rowsWhere } from '../store/sql.ts';
 import {
   lineOwners,
   sessionClaims,
@@ -19,54 +19,24 @@ import { manyEach, oneEach, type Reads } from './reads.ts';
 
 // What resolvers load by key. Each is one statement, however many keys a request has.
 
-export const sessionById = oneEach(
-  (db, ids: string[]) => rowsWhere(db, sessions, sessions.id, ids),
-  ({ id }) => id,
-);
-export const detailsById = oneEach(
-  (db, ids: string[]) => rowsWhere(db, sessionDetails, sessionDetails.id, ids),
-  ({ id }) => id,
-);
-export const recordById = oneEach(
-  (db, ids: string[]) => rowsWhere(db, records, records.id, ids),
-  ({ id }) => id,
-);
-export const subagentsOfSession = manyEach(
-  (db, ids: string[]) => rowsWhere(db, sessions, sessions.parentId, ids),
-  ({ parentId }) => parentId ?? '',
-);
+export const sessionById = oneEach(rowsBy(sessions, sessions.id), ({ id }) => id);
+export const detailsById = oneEach(rowsBy(sessionDetails, sessionDetails.id), ({ id }) => id);
+export const recordById = oneEach(rowsBy(records, records.id), ({ id }) => id);
+export const subagentsOfSession = manyEach(rowsBy(sessions, sessions.parentId), ({ parentId }) => parentId ?? '');
 export const repositoriesOfSession = manyEach(
-  (db, ids: string[]) => rowsWhere(db, sessionRepositories, sessionRepositories.sessionId, ids),
+  rowsBy(sessionRepositories, sessionRepositories.sessionId),
   ({ sessionId }) => sessionId,
 );
-export const filesOfSession = manyEach(
-  (db, ids: string[]) => rowsWhere(db, sessionFiles, sessionFiles.sessionId, ids),
-  ({ sessionId }) => sessionId,
-);
-export const claimsOfSession = manyEach(
-  (db, ids: string[]) => rowsWhere(db, sessionClaims, sessionClaims.sessionId, ids),
-  ({ sessionId }) => sessionId,
-);
-export const edgesOfSession = manyEach(
-  (db, ids: string[]) => edgesAt(db, 'sessionId', ids),
-  ({ sessionId }) => sessionId,
-);
+export const filesOfSession = manyEach(rowsBy(sessionFiles, sessionFiles.sessionId), ({ sessionId }) => sessionId);
+export const claimsOfSession = manyEach(rowsBy(sessionClaims, sessionClaims.sessionId), ({ sessionId }) => sessionId);
+export const edgesOfSession = manyEach(edgesBy('sessionId'), ({ sessionId }) => sessionId);
 export const sessionFileByKey = oneEach(sessionFilesKeyed, (row) => sessionFileKey(row.sessionId, row));
 
 export const commitBySha = oneEach(commitsWithStanding, ({ sha }) => sha);
 export const changesOfCommit = manyEach(changesOf, ({ sha }) => sha);
-export const edgesOfCommit = manyEach(
-  (db, shas: string[]) => edgesAt(db, 'sha', shas),
-  ({ sha }) => sha,
-);
-export const holdingsOfCommit = manyEach(
-  (db, shas: string[]) => rowsWhere(db, holdings, holdings.sha, shas),
-  ({ sha }) => sha,
-);
-export const lineOwnersOfCommit = oneEach(
-  (db, shas: string[]) => rowsWhere(db, lineOwners, lineOwners.sha, shas),
-  ({ sha }) => sha,
-);
+export const edgesOfCommit = manyEach(edgesBy('sha'), ({ sha }) => sha);
+export const holdingsOfCommit = manyEach(rowsBy(holdings, holdings.sha), ({ sha }) => sha);
+export const lineOwnersOfCommit = oneEach(rowsBy(lineOwners, lineOwners.sha), ({ sha }) => sha);
 export const correctionsOfCommit = manyEach(
   (db, shas: string[]) => correctionsBy(db, 'sha', shas),
   ({ sha }) => sha,

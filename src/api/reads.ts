@@ -30,11 +30,7 @@ export class Reads {
 
   /** Lookups that are made anew for each call are batched if they have the same `name`. */
   load<K, V>(lookup: Lookup<K, V>, key: K, name: unknown = lookup): Promise<V | undefined> {
-    const batch = async (keys: readonly unknown[]): Promise<unknown[]> => {
-      const found = await lookup(this.db, keys as K[]);
-      return keys.map((one) => this.counted(found.get(one as K)));
-    };
-    return entryOf(this.loaders, name, () => new DataLoader(batch)).load(key) as Promise<V | undefined>;
+    return entryOf(this.loaders, name, () => this.loaderOf(lookup)).load(key) as Promise<V | undefined>;
   }
 
   async list<K, V>(lookup: Lookup<K, V[]>, key: K, name: unknown = lookup): Promise<V[]> {
@@ -52,6 +48,20 @@ export class Reads {
         },
       ),
     ) as Promise<T>;
+  }
+
+  /** Keys that come while its statement runs go into the next together, whichever requests they are from. */
+  private loaderOf<K, V>(lookup: Lookup<K, V>): DataLoader<unknown, unknown> {
+    let running: Promise<unknown> = Promise.resolve();
+    return new DataLoader(
+      async (keys) => {
+        const fetching = lookup(this.db, keys as K[]);
+        running = fetching.catch(() => {});
+        const found = await fetching;
+        return keys.map((key) => this.counted(found.get(key as K)));
+      },
+      { batchScheduleFn: (dispatch) => running.then(() => setImmediate(dispatch)) },
+    );
   }
 
   private counted<T>(value: T): T {

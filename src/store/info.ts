@@ -1,6 +1,7 @@
 import { getTableName, is, sql } from 'drizzle-orm';
 import { PgTable } from 'drizzle-orm/pg-core';
 import type { Database } from './database.ts';
+import { prepared } from './prepared.ts';
 import { SCHEMA_NAME } from './tables/columns.ts';
 import * as derived from './tables/derived.ts';
 import * as facts from './tables/facts.ts';
@@ -8,8 +9,10 @@ import { rewardFeed, storeInfo } from './tables/ledger.ts';
 
 export type StoreInfo = typeof storeInfo.$inferSelect;
 
+const infoRows = prepared((db) => db.select().from(storeInfo));
+
 export async function readInfo(db: Database): Promise<StoreInfo> {
-  const [info] = await db.select().from(storeInfo);
+  const [info] = await infoRows(db);
   if (!info) throw new Error('the store has no store_info row');
   return info;
 }

@@ -1,6 +1,7 @@
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
-import { isAnyOf, startsWith } from '../sql.ts';
+import { isAmongKeys, prepared } from '../prepared.ts';
+import { startsWith } from '../sql.ts';
 import { commitStates, edges, sessions } from '../tables/derived.ts';
 import { commitFiles, commits } from '../tables/facts.ts';
 import {
@@ -41,14 +42,14 @@ export function commitListing(filter: CommitFilter, order: CommitOrder, also?: S
 export const heldByOwner = isHeld(commits.sha, OWNER);
 
 /** The standing is null until the commit has been derived. */
-export function commitsWithStanding(db: Database, shas: string[]) {
+export const commitsWithStanding = prepared((db) => {
   const { reach, counted, supersededBy, revertedBy } = commitStates;
   return db
     .select({ ...getTableColumns(commits), reach, counted, supersededBy, revertedBy })
     .from(commits)
     .leftJoin(commitStates, eq(commitStates.sha, commits.sha))
-    .where(isAnyOf(commits.sha, shas));
-}
+    .where(isAmongKeys(commits.sha));
+});
 export type CommitRow = Awaited<ReturnType<typeof commitsWithStanding>>[number];
 
 export async function shasStartingWith(db: Database, prefix: string, limit: number): Promise<string[]> {
@@ -58,17 +59,17 @@ export async function shasStartingWith(db: Database, prefix: string, limit: numb
 }
 
 /** Without their fingerprints, which are never served. */
-export function changesOf(db: Database, shas: string[]) {
+export const changesOf = prepared((db) => {
   const { sha, path, oldPath, status, insertions, deletions, cut } = commitFiles;
   return db
     .select({ sha, path, oldPath, status, insertions, deletions, cut })
     .from(commitFiles)
-    .where(isAnyOf(sha, shas));
-}
+    .where(isAmongKeys(sha));
+});
 export type ChangeRow = Awaited<ReturnType<typeof changesOf>>[number];
 
-export function edgesAt(db: Database, end: 'sha' | 'sessionId', ids: string[]) {
+export function edgesBy(end: 'sha' | 'sessionId'): (db: Database, keys: string[]) => Promise<EdgeRow[]> {
   const { work: _work, ...columns } = getTableColumns(edges);
-  return db.select(columns).from(edges).where(isAnyOf(edges[end], ids));
+  return prepared((db) => db.select(columns).from(edges).where(isAmongKeys(edges[end])));
 }
-export type EdgeRow = Awaited<ReturnType<typeof edgesAt>>[number];
+export type EdgeRow = Omit<typeof edges.$inferSelect, 'work'>;

@@ -1,6 +1,7 @@
 import { and, eq, or, type SQL, sql } from 'drizzle-orm';
 import type { Database } from '../database.ts';
 import type { SessionRow } from '../derived/sessions.ts';
+import { KEY, prepared } from '../prepared.ts';
 import { startsWith } from '../sql.ts';
 import { bindings, sessions } from '../tables/derived.ts';
 import { commands } from '../tables/facts.ts';
@@ -27,11 +28,12 @@ export const inOwnersRepository = inRepository(OWNER);
 export const awaitsGrade = (dimension: string): SQL =>
   sql`${sessions.exclusions} = '' and ${gradeIn(dimension).state} is distinct from 'CLEAN'`;
 
-const matching = (db: Database, condition: SQL | undefined): Promise<SessionRow[]> =>
+const matching = (db: Database, condition: SQL | undefined) =>
   db.select().from(sessions).where(condition).orderBy(sessions.startedAt, sessions.id).limit(MAX_MATCHES);
 
-export const sessionsNamed = (db: Database, name: string): Promise<SessionRow[]> =>
-  matching(db, or(eq(sessions.key, name), eq(sessions.harnessKey, name), eq(sessions.id, name)));
+export const sessionsNamed = prepared((db) =>
+  matching(db, or(eq(sessions.key, KEY), eq(sessions.harnessKey, KEY), eq(sessions.id, KEY))),
+);
 
 export const sessionsStartingWith = (db: Database, prefix: string): Promise<SessionRow[]> =>
   matching(db, or(startsWith(sessions.key, prefix), startsWith(sessions.harnessKey, prefix)));
