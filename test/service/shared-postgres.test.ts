@@ -25,6 +25,10 @@ describe.runIf(onPostgres).concurrent('processes that share a Postgres server', 
     for (const server of servers)
       for (const { sha, key } of shipped)
         await eventually(async () => expect(await creditFor(server, sha)).toEqual([key]));
+    // An edge shows a moment before its session's totals do.
+    await eventually(async () =>
+      expect((await servers[0].query('{ ingestion { pending } }')).ingestion.pending).toBe(0),
+    );
 
     const token = await createToken(servers[0], 'shared', 'READ');
     expect((await servers[1].post('{ sessions { totalCount } }', {}, token)).status).toBe(200);
