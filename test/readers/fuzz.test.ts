@@ -168,6 +168,13 @@ describe('shell scripts', { timeout: 120_000 }, () => {
     fc.assert(property, { ...RUNS, numRuns: 20 * RUNS.numRuns });
   });
 
+  it.each(['eval', 'ssh host', 'docker exec dev sh -c', 'sh -c'])('share one budget with those in %s', (runner) => {
+    const costly = `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(4)}b=1${'; done'.repeat(4)}; git commit -m Fix`;
+    const { commands } = planScript(`${runner} '${costly}'\n`.repeat(100), '/shop');
+    expect(commands.length).toBeGreaterThan(0);
+    expect(commands.length).toBeLessThan(10);
+  });
+
   it.each([
     ...[
       '(',

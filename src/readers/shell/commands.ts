@@ -3,7 +3,7 @@ import { fileName, resolvePath } from '../../model/paths.ts';
 import { redact } from '../../privacy/redact.ts';
 import { optionsOf } from './options.ts';
 import { type PlannedCommand, plannedCommand, targetOf } from './output.ts';
-import { type Invocation, invocationsOf, isKnown } from './script.ts';
+import { type Budget, type Invocation, invocationsOf, isKnown } from './script.ts';
 
 const COMMIT_MAKERS = ['commit', 'merge', 'pull', 'revert', 'cherry-pick', 'rebase', 'am'];
 
@@ -69,19 +69,23 @@ export function gitCommand(git: Invocation, written: Map<string, string>): Plann
 const RUNNERS = new Set(['docker', 'eval', 'flock', 'nix-shell', 'podman', 'screen', 'ssh', 'su', 'tmux']);
 
 /** The `git commit` that an unknown program may stand for: `flock LOCK git commit`, `git-safe-commit`, `jj commit`. */
-function commitBehind(invocation: Invocation): Invocation | undefined {
+function commitBehind(invocation: Invocation, budget: Budget): Invocation | undefined {
   const { program, args, cwd } = invocation;
   if (COMMIT_WRAPPER.test(program)) return { ...invocation, program: 'commit' };
   const git = args.findIndex((arg) => fileName(arg) === 'git');
   if (git >= 0) return gitInvocation({ ...invocation, program: 'git', args: args.slice(git + 1) });
   if (!RUNNERS.has(program))
     return args[0] === 'commit' ? { ...invocation, program: 'commit', args: args.slice(1) } : undefined;
-  const inner = invocationsOf(args.at(-1) ?? '', cwd).map(gitInvocation);
+  const inner = invocationsOf(args.at(-1) ?? '', cwd, budget).map(gitInvocation);
   return inner.find((one) => one?.program === 'commit');
 }
 
-export function wrappedCommit(invocation: Invocation, written: Map<string, string>): PlannedCommand | undefined {
-  const git = commitBehind(invocation);
+export function wrappedCommit(
+  invocation: Invocation,
+  written: Map<string, string>,
+  budget: Budget,
+): PlannedCommand | undefined {
+  const git = commitBehind(invocation, budget);
   const command = git && gitCommand(git, written);
   const detached = invocation.detached || invocation.program === 'tmux' || invocation.program === 'screen';
   // Only the message shows that it means to commit, as `man git commit` does not.

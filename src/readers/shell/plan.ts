@@ -2,7 +2,7 @@ import type { RawEdit } from '../trajectories/harness.ts';
 import { ghCommand, gitCommand, gitInvocation, mayCommand, wrappedCommit } from './commands.ts';
 import { editsOf, mayEdit } from './edits.ts';
 import type { ShellCall } from './output.ts';
-import { type Invocation, invocationsOf } from './script.ts';
+import { budgetFor, type Invocation, invocationsOf } from './script.ts';
 
 export interface ShellPlan extends ShellCall {
   edits: RawEdit[];
@@ -31,11 +31,12 @@ export const mayAct = (script: string): boolean => mayCommand(script) || mayEdit
 export function planScript(script: string, cwd: string | undefined): ShellPlan {
   const plan: ShellPlan = { edits: [], commands: [], scripted: false };
   const written = new Map<string, string>();
-  for (const invocation of invocationsOf(script, cwd)) {
+  const budget = budgetFor(script);
+  for (const invocation of invocationsOf(script, cwd, budget)) {
     const git = gitInvocation(invocation);
     const known = git ? gitCommand(git, written) : ghCommand(invocation);
     const opaque = !known && !(git ? GIT_READERS.has(git.program) : onlyReads(invocation));
-    const command = opaque ? wrappedCommit(git ?? invocation, written) : known;
+    const command = opaque ? wrappedCommit(git ?? invocation, written, budget) : known;
     if (command) plan.commands.push({ detached: invocation.detached, ...command });
     plan.scripted ||= opaque;
     plan.showsStatus ||= git?.program === 'status';

@@ -25,6 +25,11 @@ interface Departure {
   earlier?: Departure;
 }
 
+/** In characters. Loops and variables can make a short script expand without bound. */
+export interface Budget {
+  left: number;
+}
+
 interface Scope {
   cwd: string | undefined;
   left?: Departure;
@@ -34,8 +39,7 @@ interface Scope {
   variables: Map<string, string>;
   invocations: Invocation[];
   depth: number;
-  /** In characters. Loops and variables can make a short script expand without bound. */
-  budget: { left: number };
+  budget: Budget;
 }
 
 const MAX_DEPTH = 4;
@@ -58,6 +62,9 @@ const WRAPPERS = new Map(
     timeout: ['-s', '-k'],
   }) as [string, string[]][],
 );
+
+/** One for a script and all that are nested in it. */
+export const budgetFor = (script: string): Budget => ({ left: BUDGET.base + BUDGET.perCharacter * script.length });
 
 /** Says whether the budget covered it. */
 function spend({ budget }: Scope, characters: number): boolean {
@@ -205,8 +212,7 @@ function visit(node: SyntaxNode, scope: Scope, piped?: string): string | undefin
 }
 
 /** The commands of a script in order, as far as they can be told without running it. Every branch is taken. */
-export function invocationsOf(script: string, cwd: string | undefined): Invocation[] {
-  const budget = { left: BUDGET.base + BUDGET.perCharacter * script.length };
+export function invocationsOf(script: string, cwd: string | undefined, budget: Budget): Invocation[] {
   const scope: Scope = {
     cwd,
     detached: false,
