@@ -1,11 +1,13 @@
 import type { RawEdit } from '../trajectories/harness.ts';
 import { ghCommand, gitCommand, gitInvocation, mayCommand, wrappedCommit } from './commands.ts';
 import { editsOf, mayEdit } from './edits.ts';
+import { type FolderChange, folderChange } from './folders.ts';
 import type { ShellCall } from './output.ts';
 import { budgetFor, type Invocation, invocationsOf } from './script.ts';
 
 export interface ShellPlan extends ShellCall {
   edits: RawEdit[];
+  folderChanges: FolderChange[];
 }
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
@@ -29,10 +31,14 @@ export const mayAct = (script: string): boolean => mayCommand(script) || mayEdit
 
 /** What a shell script sets out to do to files, commits and pull requests. */
 export function planScript(script: string, cwd: string | undefined): ShellPlan {
-  const plan: ShellPlan = { edits: [], commands: [], scripted: false };
+  const plan: ShellPlan = { edits: [], folderChanges: [], commands: [], scripted: false };
   const written = new Map<string, string>();
   const budget = budgetFor(script);
   for (const invocation of invocationsOf(script, cwd, budget)) {
+    if (invocation.program === 'cd') {
+      plan.folderChanges.push(folderChange(invocation.args[0] ?? '', plan.edits.length));
+      continue;
+    }
     const git = gitInvocation(invocation);
     const known = git ? gitCommand(git, written) : ghCommand(invocation);
     const opaque = !known && !(git ? GIT_READERS.has(git.program) : onlyReads(invocation));

@@ -152,6 +152,9 @@ function changeFolder(scope: Scope, program: string, args: string[]): undefined 
   // `cd "$(git rev-parse --show-toplevel)"` is the usual unknown target, and it stays in the repository.
   scope.cwd = back ? left.cwd : isKnown(target) ? resolvePath(cwd, target) : cwd;
   scope.left = back ? left.earlier : { cwd, earlier: left };
+  if (target === undefined) return;
+  const silent = { stdin: undefined, stdout: undefined, writes: [] };
+  scope.invocations.push({ program: 'cd', args: [target], cwd, detached: scope.detached, ...silent });
 }
 
 function run(command: Command, scope: Scope, piped: string | undefined): string | undefined {

@@ -1,8 +1,9 @@
 import type { ActionStatus, Command, Edit } from '../../model/facts.ts';
-import { isStorablePath, resolvePath } from '../../model/paths.ts';
+import { ANY_FILE, isStorablePath, resolvePath } from '../../model/paths.ts';
 import type { Instant } from '../../model/time.ts';
 import { fingerprintLine, fingerprintSwap, without } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
+import { type FolderChange, failedChange } from '../shell/folders.ts';
 import { printsCommit, type ShellCall, settleCommands } from '../shell/output.ts';
 import { mayAct, planScript } from '../shell/plan.ts';
 import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
@@ -17,6 +18,7 @@ export interface OpenCall extends ShellCall {
   at: Instant;
   shell: boolean;
   edits: PlannedEdit[];
+  folderChanges: FolderChange[];
 }
 
 const MAX_SWAPPED_LINES = 4;
@@ -69,6 +71,9 @@ export function planCall(call: OpenCall, effects: ToolEffect[], seed: number): v
     call.scripted ||= plan.scripted;
     call.showsStatus ||= plan.showsStatus;
     call.showsFile ||= plan.showsFile;
+    for (const { name, editsBefore } of plan.folderChanges)
+      if (editsBefore < plan.edits.length)
+        call.folderChanges.push({ name, editsBefore: call.edits.length + editsBefore });
     for (const edit of plan.edits) call.edits.push(planEdit(edit, undefined, seed));
     call.commands.push(...plan.commands);
   }
@@ -84,6 +89,13 @@ export function isWorthPlanning(effect: ToolEffect, result: ToolResult): boolean
 export function observeResult(call: OpenCall, result: ToolResult, seed: number): void {
   if (result.edits?.length) call.edits = result.edits.map((edit) => planEdit(edit, call.cwd, seed));
   if (call.shell) settleCommands(call, result.output);
+  const failed = failedChange(call.folderChanges, result.output);
+  // What follows a `cd` that failed ran in some other folder, or not at all.
+  if (failed)
+    call.edits = [
+      ...call.edits.slice(0, failed.editsBefore),
+      planEdit({ kind: 'opaque', path: ANY_FILE }, call.cwd, seed),
+    ];
 }
 
 export interface Ending {

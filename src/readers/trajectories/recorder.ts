@@ -77,6 +77,7 @@ export class Recorder implements TrajectoryWriter {
       shell: has('shell') ?? false,
       scripted: false,
       edits: [],
+      folderChanges: [],
       commands: [],
     };
     this.touched.set(call, effects);
