@@ -114,6 +114,13 @@ describe('commit commands', () => {
     },
   );
 
+  stories('a call that has ended makes no commit, whatever hid its failure', EVERY_HARNESS, (s, format) => {
+    const agent = s.launch({ format });
+    agent.write('rules.ts', lines('rule'));
+    agent.shell(`git add -A && git commit -m 'Add the rules' 2>&1 | tail -5`, { output: 'policy: not today' });
+    s.edge(s.person(`git add -A && git commit -qm 'Add the rules'`), agent, { roles: ['WROTE'] });
+  });
+
   stories(
     'a common message in another repository credits nobody',
     {
@@ -229,6 +236,24 @@ describe('merges and pull requests', () => {
       s.launch().shell(script, { output });
       s.wait(HOUR);
       s.credited(s.repository.commit('Quotas (#31)'));
+    },
+  );
+
+  stories(
+    'catching up is not work',
+    {
+      'git pull': ['git pull --no-rebase --no-edit . main', 'NOOP', 0],
+      'merging the default branch': ['git merge --no-edit main', 'UNKNOWN', null],
+    },
+    (s, [script, outcome, value]) => {
+      branchWithWork(s);
+      s.repository.commit('Move on');
+      s.repository.checkout('topic');
+      const agent = s.launch();
+      const sha = s.run(agent, script);
+      s.record(agent, { deliverables: [sha] });
+      s.edge(sha, agent, { roles: ['MERGED'] });
+      s.session(agent, { outcome, findings: [], reward: { value } });
     },
   );
 

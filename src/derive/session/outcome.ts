@@ -7,6 +7,7 @@ import { OVERRUN } from '../binding/slices.ts';
 import { spanOf, windowsOf } from '../binding/windows.ts';
 import { type Dossier, isUnderstood, summariesOf } from './dossier.ts';
 import type { FileEdge } from './files.ts';
+import { creditedWork } from './work.ts';
 
 /** A session without a record is finished once it has been silent for this long. */
 export const SILENCE_UNTIL_FINISHED = 30 * MINUTE;
@@ -57,10 +58,10 @@ function mayHaveWorked({ edits, commands, summary, places }: Dossier, files: Fil
 
 /** Other sessions' commits never make a session productive, and what is not understood is never a no-op. */
 export function outcomeOf(dossier: Dossier, files: FileEdge[], actions: ForgeAction[]): Outcome {
-  const { record, binding, summary, edges } = dossier;
+  const { record, binding, summary } = dossier;
   if (record?.outcome === 'violated_policy') return 'VIOLATED_POLICY';
   if (record?.outcome === 'failed' || ![0, TIMEOUT_EXIT_CODE].includes(record?.exitCode ?? 0)) return 'FAILED';
-  if (edges.some(isCredit) || files.some(isCredit) || actions.length) return 'PRODUCTIVE';
+  if (creditedWork(dossier).length || files.some(isCredit) || actions.length) return 'PRODUCTIVE';
   const seenWhole =
     isSound(binding.kind) && summary && hasActed(summary) && isUnderstood(dossier) && coversRun(dossier);
   return seenWhole && !isRunning(dossier) && !mayHaveWorked(dossier, files) ? 'NOOP' : 'UNKNOWN';

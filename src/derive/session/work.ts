@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { isCredit, workByPath } from '../../model/attribution.ts';
 import { distinct, entryOf } from '../../model/collections.ts';
+import type { Command } from '../../model/facts.ts';
 import type { ForgeAction } from '../../model/sessions.ts';
 import { type Fingerprint, mask } from '../../privacy/fingerprint.ts';
 import type { Dossier, StandingEdge } from './dossier.ts';
@@ -9,9 +10,24 @@ import type { FileEdge } from './files.ts';
 /** By path: each line that was added (positive) or removed (negative) on balance, and how many times. */
 export type NetWork = Map<string, Map<Fingerprint, number>>;
 
-/** Credited commits, each change once. */
-export const deliveredBy = ({ edges }: Dossier): StandingEdge[] =>
-  edges.filter((edge) => isCredit(edge) && edge.counted);
+const UPSTREAM = /^(?:(?:origin|upstream)\/)?(?:main|master|trunk)$|^FETCH_HEAD$|@\{u/;
+
+const catchesUp = ({ verb, branch }: Command): boolean => verb === 'pull' || UPSTREAM.test(branch ?? '');
+
+/** Credited commits, other than merges that only brought the session's branch up to date. */
+export function creditedWork({ edges, commands }: Dossier): StandingEdge[] {
+  const onlyCatchesUp = ({ authored, evidence }: StandingEdge): boolean => {
+    if (authored) return false;
+    const merges = commands.filter(
+      ({ verb, call }) => (verb === 'merge' || verb === 'pull') && evidence.some((one) => one.call?.call === call),
+    );
+    return merges.length > 0 && merges.every(catchesUp);
+  };
+  return edges.filter((edge) => isCredit(edge) && !onlyCatchesUp(edge));
+}
+
+/** Credited work, each change once. */
+export const deliveredBy = (dossier: Dossier): StandingEdge[] => creditedWork(dossier).filter(({ counted }) => counted);
 
 /**
  * The session's lines, netted across its commits, so that splitting, squashing or rebasing them changes nothing.

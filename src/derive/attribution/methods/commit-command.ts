@@ -48,6 +48,8 @@ function isNearest({ commit, commitsNear }: Case, command: Command): boolean {
 /** Away from its call, a message alone is too little. A commit that the call could not have made needs the most. */
 function isCorroborated(subject: Case, command: Acted<Command>): boolean {
   const { committedAt } = subject.commit;
+  // A pipe can hide a failure, so a commit made after the call had ended is somebody's second try.
+  if (command.endedAt !== null && tookTime(command) && committedAt > command.endedAt) return false;
   const mayBeRunning =
     command.endedAt === null
       ? committedAt >= command.at - CLOCK_SLACK && committedAt <= command.at + COMMAND_MARGIN
