@@ -30,3 +30,50 @@ describe('a cd that fails', () => {
     s.credited(s.person(COMMIT), agent);
   });
 });
+
+describe('the same text in two worktrees', () => {
+  function attempts(s) {
+    const agents = ['kept', 'lost'].map((name) =>
+      s.launch({ repository: s.repository.worktree(`${s.repository.path}-${name}`, name) }),
+    );
+    for (const agent of agents) agent.write('rules.ts', lines('rule'));
+    return agents;
+  }
+
+  story('is credited to neither when nothing shows where it was committed', (s) => {
+    const [kept, lost] = attempts(s);
+    const sha = s.person(COMMIT, { repository: kept.repository });
+    s.credited(sha);
+    for (const agent of [kept, lost]) s.edge(sha, agent, { method: 'EDIT_CONTENT', level: 'AMBIGUOUS', share: 0 });
+    s.blamed(sha, 'rules.ts', { 1: null });
+  });
+
+  story('is credited to neither when both delete it', (s) => {
+    const [kept, lost] = attempts(s);
+    for (const agent of [kept, lost]) agent.shell('rm rules.ts base.ts');
+    s.credited(s.person(COMMIT, { repository: kept.repository }));
+  });
+
+  stories(
+    'goes to the earlier writer',
+    {
+      'who commits it': (_s, kept) => kept.commit('Add rules'),
+      'in whose worktree another session commits it': (s, { repository }) => s.run(s.launch({ repository }), COMMIT),
+      'who wrote the rest of the commit': (s, kept) => {
+        kept.write('more.ts', lines('more', 2));
+        return s.person(COMMIT, { repository: kept.repository });
+      },
+      'whom a trailer names': (_s, { repository, transcript }) =>
+        repository.commit(`Add rules\n\nGit-Session-Id: ${transcript.id}`),
+      'whose commit is picked': (s, kept) => {
+        const sha = kept.commit('Add rules');
+        s.repository.commit('Move on');
+        return s.repository.cherryPick(sha);
+      },
+    },
+    (s, commit) => {
+      const [kept] = attempts(s);
+      s.blamed(commit(s, kept), 'rules.ts', { 1: kept, 8: kept });
+    },
+  );
+});

@@ -1,7 +1,7 @@
-import { ascending, distinct, entryOf } from '../../model/collections.ts';
+import { ascending, distinct } from '../../model/collections.ts';
 import type { CommitFile } from '../../model/facts.ts';
-import { isWithin } from '../../model/paths.ts';
 import { Distinction, distinctionOf, type Fingerprint } from '../../privacy/fingerprint.ts';
+import { Attempts, type Making } from './attempts.ts';
 import type { Case, RootedEdit } from './case.ts';
 import type { Occurrence, Side } from './file-edits.ts';
 import { type Gap, gapsIn } from './gaps.ts';
@@ -14,6 +14,8 @@ export interface LineMatch {
   /** The commit only reformats or moves this line: blame names the edit, and it earns nothing. */
   carried?: boolean;
   swapped?: boolean;
+  /** Sessions in several folders made this change, and nothing shows whose was committed. `edit` is then contested. */
+  tied?: RootedEdit[];
 }
 
 /** The edit behind each line that a commit adds to a file or removes from it. */
@@ -44,30 +46,23 @@ export function lineNumbersOf({ runs }: CommitFile): number[] {
   return numbers;
 }
 
+function matchOf(edits: RootedEdit[], weight: number): LineMatch | undefined {
+  const [edit, rival] = edits;
+  if (!edit || !rival) return edit && { edit, weight };
+  return { edit: { ...edit, actor: { ...edit.actor, contested: true } }, weight, tied: edits };
+}
+
 class LineMatcher {
   private readonly taken = new Map<Occurrence, number>();
   private readonly numbers: number[];
-  private readonly rootScores = new Map<string, number>();
 
   constructor(
     private readonly file: CommitFile,
     private readonly writers: Writers,
     private readonly sweeps: RootedEdit[],
-    private readonly committedIn: string[],
+    private readonly attempts: Attempts,
   ) {
     this.numbers = lineNumbersOf(file);
-  }
-
-  /** Parallel attempts at one task share lines. The folder where the commit was made wins, then the one that explains most. */
-  private scoreOf(root: string): number {
-    return entryOf(this.rootScores, root, () => {
-      const { file, writers, committedIn } = this;
-      const explained = file.added.filter(
-        (line) => distinctionOf(line) && writers.of('added', line).some(({ edit }) => edit.root === root),
-      );
-      const committed = explained.length > 0 && committedIn.some((cwd) => isWithin(root, cwd));
-      return explained.length + (committed ? file.added.length * (1 + root.length) : 0);
-    });
   }
 
   match(): FileMatch {
@@ -84,7 +79,8 @@ class LineMatcher {
     this.followNeighbours(added);
     this.weighReplacements(added);
     const kind = file.status === 'deleted' ? 'delete' : file.status === 'renamed' ? 'move' : undefined;
-    const whole = kind && writers.pending(kind).at(-1);
+    const [mover, rival] = kind ? this.attempts.likeliest(file, writers.pending(kind)) : [];
+    const whole = rival ? undefined : mover;
     const rewrite = writers
       .pending('rewrite')
       .findLast((edit) => added.some((match) => match?.edit === edit && match.weight > 0));
@@ -102,16 +98,14 @@ class LineMatcher {
   private take(side: Side, line: Fingerprint): LineMatch | undefined {
     const candidates = this.writers.of(side, line);
     if (!candidates.length) return undefined;
-    let chosen: Occurrence | undefined;
-    for (const one of candidates) {
-      if (side !== 'swaps' && (this.taken.get(one) ?? 0) >= one.copies) continue;
-      const { root } = one.edit;
-      if (!chosen || root === chosen.edit.root || this.scoreOf(root) >= this.scoreOf(chosen.edit.root)) chosen = one;
-    }
-    if (!chosen) return undefined;
-    this.takeCopy(chosen);
+    const spare = candidates.filter((one) => side === 'swaps' || (this.taken.get(one) ?? 0) < one.copies);
+    const chosen = this.attempts.likeliest(
+      this.file,
+      spare.map(({ edit }) => edit),
+    );
+    for (const one of spare) if (chosen.includes(one.edit)) this.takeCopy(one);
     const rivals = candidates.length > 1 ? new Set(candidates.map(({ edit }) => edit.actor.id)).size : 1;
-    return { edit: chosen.edit, weight: (side === 'removed' ? removedWeight(line) : addedWeight(line)) / rivals };
+    return matchOf(chosen, (side === 'removed' ? removedWeight(line) : addedWeight(line)) / rivals);
   }
 
   /** Says whether the edit had one left. */
@@ -170,7 +164,7 @@ class LineMatcher {
     lenient: boolean,
     enclosed: boolean,
   ): void {
-    if (!neighbour) return;
+    if (!neighbour || neighbour.tied) return;
     const { edit, carried } = neighbour;
     for (const index of places) {
       if (added[index]?.edit === edit) continue;
@@ -197,20 +191,22 @@ class LineMatcher {
       const cause = beside ?? swaps.shift();
       if (cause)
         removed[index] = {
-          edit: cause.edit,
+          ...cause,
           weight: beside ? 0 : cause.weight * REMOVAL_FACTOR,
-          swapped: cause.swapped,
         };
     }
   }
 }
 
-/** Matches each file of a commit with the eligible edits. `committedIn` is where its commit command ran, if known. */
-export function matchLines(subject: Case, eligible: (edit: RootedEdit) => boolean, committedIn: string[]): FileMatch[] {
+/** Matches each file of a commit with the eligible edits. */
+export function matchLines(subject: Case, eligible: (edit: RootedEdit) => boolean, making: Making): FileMatch[] {
+  const { files } = subject.commit;
   const sweeps = subject.sweeps.filter(eligible);
-  return subject.commit.files.map((file) =>
-    subject.editsTo(file.path).all.length || (sweeps.length && file.swaps.length)
-      ? new LineMatcher(file, new Writers(subject, file, eligible), sweeps, committedIn).match()
-      : { file, added: [], removed: [], unseen: [] },
-  );
+  const edited = files.filter((file) => subject.editsTo(file.path).all.length || (sweeps.length && file.swaps.length));
+  const writers = new Map(edited.map((file) => [file, new Writers(subject, file, eligible)]));
+  const attempts = new Attempts(writers, making);
+  return files.map((file) => {
+    const own = writers.get(file);
+    return own ? new LineMatcher(file, own, sweeps, attempts).match() : { file, added: [], removed: [], unseen: [] };
+  });
 }

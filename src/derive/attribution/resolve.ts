@@ -142,8 +142,8 @@ export function resolveCommit(subject: Case): Resolution {
   const eligible = ({ root, actor }: RootedEdit): boolean =>
     places.repositoriesAt(root, actor.origin).some((id) => commit.repositoryIds.includes(id)) &&
     !corrections.some((correction) => correction.verdict === 'REJECT' && correction.actor.id === actor.id);
-  const matches = matchLines(subject, eligible, distinct(makers.map(({ cwd }) => cwd)));
   const linked = new Set(idsOf(direct.filter((lead) => isCredit(lead) && lead.method !== 'MERGE_COMMAND')));
+  const matches = matchLines(subject, eligible, { committedIn: distinct(makers.map(({ cwd }) => cwd)), linked });
   const leads = [
     ...direct,
     ...admit(subject, [

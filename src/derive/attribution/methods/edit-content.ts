@@ -6,9 +6,11 @@ import { countEach, takeOne } from '../../../privacy/fingerprint.ts';
 import { type Case, callOf, type Lead, type RootedEdit } from '../case.ts';
 import { CONFIDENCE } from '../confidence.ts';
 import { EDIT_PATH_MARGIN } from '../limits.ts';
-import { addedWeight, type FileMatch, removedWeight } from '../lines.ts';
+import { addedWeight, type FileMatch, type LineMatch, removedWeight } from '../lines.ts';
 
 interface Tally {
+  /** How many sessions made these very changes, each in a folder of its own. */
+  claimants: number;
   weight: number;
   added: number;
   removed: number;
@@ -33,23 +35,28 @@ const SLIGHT = 0.5;
 
 function tallies({ commit }: Case, matches: FileMatch[]): Tally[] {
   const byActor = new Map<string, Tally>();
-  const count = (edit: RootedEdit, weight: number, path: string): Tally => {
-    const tally = entryOf(byActor, edit.actor.id, () => ({
-      weight: 0,
-      added: 0,
-      removed: 0,
-      files: new Set<string>(),
-      edits: new Map(),
-    }));
-    tally.weight += commit.authoredAt - edit.at > FRESH ? weight * STALE_FACTOR : weight;
-    tally.edits.set(edit, (tally.edits.get(edit) ?? 0) + weight);
-    tally.files.add(path);
-    return tally;
+  const count = (match: LineMatch, path: string, side?: 'added' | 'removed'): void => {
+    const { weight, tied } = match;
+    for (const edit of tied ?? [match.edit]) {
+      const tally = entryOf(byActor, tied ? `${edit.actor.id} tied` : edit.actor.id, () => ({
+        claimants: 1,
+        weight: 0,
+        added: 0,
+        removed: 0,
+        files: new Set<string>(),
+        edits: new Map(),
+      }));
+      tally.claimants = Math.max(tally.claimants, tied?.length ?? 1);
+      tally.weight += commit.authoredAt - edit.at > FRESH ? weight * STALE_FACTOR : weight;
+      tally.edits.set(edit, (tally.edits.get(edit) ?? 0) + weight);
+      tally.files.add(path);
+      if (side) tally[side] += 1;
+    }
   };
   for (const { file, added, removed, whole } of matches) {
-    for (const match of added) if (match && !match.carried) count(match.edit, match.weight, file.path).added += 1;
-    for (const match of removed) if (match) count(match.edit, match.weight, file.path).removed += 1;
-    if (whole && !file.cut) count(whole, WHOLE_FILE_WEIGHT, file.path);
+    for (const match of added) if (match && !match.carried) count(match, file.path, 'added');
+    for (const match of removed) if (match) count(match, file.path, 'removed');
+    if (whole && !file.cut) count({ edit: whole, weight: WHOLE_FILE_WEIGHT }, file.path);
   }
   return [...byActor.values()];
 }
@@ -78,7 +85,7 @@ export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<s
   const found = tallies(subject, matches);
   if (!found.length) return [];
   const weights = matches.map((match) => ({ match, weight: weightOf(match) }));
-  return found.flatMap(({ weight, added, removed, files, edits }): Lead[] => {
+  return found.flatMap(({ claimants, weight, added, removed, files, edits }): Lead[] => {
     const [edit] =
       leastBy(
         edits,
@@ -102,9 +109,18 @@ export function editContent(subject: Case, matches: FileMatch[], makerIds: Set<s
         ? [Level.LIKELY, CONFIDENCE.substantialContent]
         : [Level.WEAK, CONFIDENCE.slightContent];
     const lines = `${plural(added, 'added line')} and ${plural(removed, 'removed line')} in ${plural(files.size, 'file')}`;
-    const summary = `Its edits account for ${lines}, most of all the one at ${isoSeconds(edit.at)}.`;
+    const rivalry = claimants > 1 ? ' So do those of a session in another folder.' : '';
+    const summary = `Its edits account for ${lines}, most of all the one at ${isoSeconds(edit.at)}.${rivalry}`;
     return [
-      { actor: edit.actor, method: 'EDIT_CONTENT', level, confidence, roles: ['WROTE'], summary, call: callOf(edit) },
+      {
+        actor: edit.actor,
+        method: 'EDIT_CONTENT',
+        level: claimants > 1 ? Level.AMBIGUOUS : level,
+        confidence: confidence / claimants,
+        roles: ['WROTE'],
+        summary,
+        call: callOf(edit),
+      },
     ];
   });
 }
