@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.ts';
 import { ancestry, isWithin } from '../model/paths.ts';
 import { mayBeForks } from '../model/repositories.ts';
+import type { Summary } from '../model/summary.ts';
 
 /** What a commit shows of a folder. */
 export const Strength = { NONE: 0, CONTENT: 1, COMMAND: 2 } as const;
@@ -9,6 +10,14 @@ export interface Tie {
   folder: string;
   repositoryId: string;
   strength: number;
+}
+
+/** A folder as one session had it, which is tied as a folder is. No path has a doubled slash. */
+export const visitOf = (folder: string, sessionId: string): string => `${folder}//${sessionId}`;
+
+export function parseVisit(name: string): { folder: string; sessionId: string } | undefined {
+  const end = name.lastIndexOf('//');
+  return end < 0 ? undefined : { folder: name.slice(0, end), sessionId: name.slice(end + 2) };
 }
 
 export interface Origin {
@@ -55,6 +64,14 @@ export class Places {
     return known !== undefined && !known.ids.some((id) => repositoryIds.includes(id));
   }
 
+  /** Whether a run's first and last folders, or else its remote, are known to be of another repository than a project. */
+  ranElsewhere(project: string, { home, cwd, remote }: Pick<Summary, 'home' | 'cwd' | 'remote'>): boolean {
+    const ids = this.checkoutOver(project)?.ids;
+    if (!ids || !home || isWithin(project, home) || isWithin(home, project)) return false;
+    if (cwd && this.checkoutOver(cwd) && !this.isElsewhere(cwd, ids)) return false;
+    return this.checkoutOver(home) ? this.isElsewhere(home, ids) : !!remote && !this.mayHaveRemote(ids, remote);
+  }
+
   /** The repositories whose root a folder is. Stronger evidence rules out weaker. */
   repositoriesAt(folder: string, origin?: Origin): string[] {
     const { repositories } = this.geography;
@@ -66,13 +83,30 @@ export class Places {
     const tied = (strength: number): string[] =>
       (this.ties.get(folder) ?? []).filter((tie) => tie.strength === strength).map(({ repositoryId }) => repositoryId);
     const known = this.checkoutOver(folder);
-    const certain = [...tied(Strength.COMMAND), ...(known?.path === folder ? known.ids : [])];
+    const fitsRemote = (id: string): boolean => !remote || this.mayHaveRemote([id], remote);
+    const committed = tied(Strength.COMMAND).filter((id) => folder !== origin?.home || fitsRemote(id));
+    const certain = [...committed, ...(known?.path === folder ? known.ids : [])];
     if (certain.length) return certain;
     const main = NESTED_WORKTREE.exec(folder)?.[1];
     const inherited = main ? this.repositoriesAt(main) : [];
     if (inherited.length) return inherited;
-    const fitsRemote = (id: string): boolean => !remote || this.mayHaveRemote([id], remote);
     return tied(Strength.CONTENT).filter((id) => (!known || known.ids.includes(id)) && fitsRemote(id));
+  }
+
+  /** The same for one session. Of several that a path stands for, such as `/app`, it had those that it committed to. */
+  repositoriesFor(folder: string, sessionId: string, origin?: Origin): string[] {
+    const own = this.ties.get(visitOf(folder, sessionId));
+    return own && this.isShared(folder)
+      ? own.map(({ repositoryId }) => repositoryId)
+      : this.repositoriesAt(folder, origin);
+  }
+
+  isShared(folder: string): boolean {
+    return new Set(this.repositoriesAt(folder)).size > 1;
+  }
+
+  isCheckout(folder: string): boolean {
+    return this.checkouts.has(folder);
   }
 
   /** The repository that a path is in, and its path there. Undefined if that is unknown, or could be several. */

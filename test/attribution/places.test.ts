@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { HOUR } from '../../src/model/time.ts';
 import { lines } from './code.ts';
 import { EVERY_HARNESS, stories, story } from './story.ts';
 
@@ -76,4 +77,72 @@ describe('the same text in two worktrees', () => {
       s.blamed(commit(s, kept), 'rules.ts', { 1: kept, 8: kept });
     },
   );
+});
+
+describe('one path for several repositories', () => {
+  /** Ties the path to both, and returns how to start a session there in the other one. */
+  function sharePath(s) {
+    const other = s.anotherRepository();
+    s.ship(s.launch({ shownCwd: s.abroad }), 'toll');
+    s.ship(s.launch({ shownCwd: s.abroad, repository: other }), 'fare');
+    return s.launch({ shownCwd: s.abroad, repository: other });
+  }
+  const borrow = (s) => s.repository.commit('Borrow rules', { files: { 'rules.ts': lines('rule', 20) } });
+
+  stories('is the one that the session committed to', { 'with its SHA': false, quietly: true }, function* (s, quiet) {
+    const agent = sharePath(s);
+    agent.write('rules.ts', lines('rule', 20));
+    s.mentioned(borrow(s));
+    yield;
+    s.wait(HOUR);
+    s.credited(s.ship(agent, 'levy', { quiet }), agent);
+  });
+
+  story('is the one where its lines landed first', (s) => {
+    const agent = sharePath(s);
+    agent.write('rules.ts', lines('rule', 20));
+    s.credited(s.person(COMMIT, { repository: agent.repository }), agent);
+    s.mentioned(borrow(s));
+  });
+});
+
+describe('a repository that is not read', () => {
+  const URL = 'https://github.com/example/unread.git';
+
+  stories(
+    'is known by the remote that its session shows',
+    {
+      'git remote': ['git remote -v', `origin\t${URL} (fetch)\norigin\t${URL} (push)`],
+      'git remote get-url': ['git remote get-url origin', URL],
+      'git push': ['git push -u origin topic 2>&1', 'To github.com:example/unread.git\n * [new branch] topic -> topic'],
+      'git pull': ['git pull --ff-only', `From ${URL}\nAlready up to date.`],
+    },
+    (s, [script, output]) => {
+      s.person(`git remote add origin https://github.com/example/shop${s.number}.git`);
+      if (s.number % 2) s.ship(s.launch({ shownCwd: s.abroad }), 'toll');
+      const agent = s.launch({ shownCwd: s.abroad, format: Object.values(EVERY_HARNESS)[s.number % 3] });
+      agent.write('rules.ts', lines('rule', 20));
+      agent.shell(script, { output });
+      s.mentioned(s.person(COMMIT));
+    },
+  );
+
+  stories(
+    "is not a session's own",
+    { 'as a second remote': 'git fetch upstream', 'in another folder': 'cd ../unread && git pull' },
+    (s, script) => {
+      s.person(`git remote add origin https://github.com/example/shop${s.number}.git`);
+      const agent = s.launch({ shownCwd: s.abroad });
+      agent.write('rules.ts', lines('rule', 20));
+      agent.shell(script, { output: `From ${URL}` });
+      s.credited(s.person(COMMIT), agent);
+    },
+  );
+
+  story('may be this one under an old name, if the session commits to it', (s) => {
+    s.person(`git remote add origin https://github.com/example/shop${s.number}.git`);
+    const agent = s.launch({ shownCwd: s.abroad });
+    agent.shell('git remote get-url origin', { output: URL });
+    s.blamed(s.ship(agent, 'toll'), 'src/toll.ts', { 1: agent });
+  });
 });

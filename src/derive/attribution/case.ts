@@ -60,7 +60,7 @@ export interface Case {
   sweeps: RootedEdit[];
   /** Commands that threw away a whole folder's uncommitted work, shortly before it. */
   discards: RootedEdit[];
-  /** Earlier commits to a path, oldest first, other than its sources. */
+  /** Earlier commits to a path in any repository, oldest first, other than its sources. */
   landings(path: string): Landing[];
   /** Commits that it is another form of, or a squash of. */
   sources: { kind: Relation['kind']; commit: PlacedCommit; edges: Edge[] }[];
@@ -76,6 +76,7 @@ export interface Case {
 
 export interface Landing {
   authoredAt: Instant;
+  repositoryIds: string[];
   /** How many copies of a line the commit has on that side. */
   copies(side: Side, line: Fingerprint): number;
 }

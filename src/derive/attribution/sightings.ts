@@ -2,8 +2,8 @@ import { entryOf, sumOf } from '../../model/collections.ts';
 import { isWithin } from '../../model/paths.ts';
 import { HOUR, holds } from '../../model/time.ts';
 import { Distinction, distinctionOf } from '../../privacy/fingerprint.ts';
-import { Strength, type Tie } from '../places.ts';
-import { type Case, isInTime, type Lead, type RootedEdit } from './case.ts';
+import { Strength, type Tie, visitOf } from '../places.ts';
+import { type Case, idsOf, isInTime, type Lead, type RootedEdit } from './case.ts';
 import type { Side } from './file-edits.ts';
 import { CLOCK_SLACK } from './limits.ts';
 import { addedWeight } from './lines.ts';
@@ -82,16 +82,19 @@ export function sightingsOf(subject: Case, makers: Lead[]): Sighting[] {
     }
   }
   return [...seen].flatMap(([folder, { weight, actors }]) => {
-    const committedThere = makers.some(({ actor, cwd }) => actors.has(actor.id) && cwd && isWithin(folder, cwd));
+    const committers = idsOf(makers.filter(({ actor, cwd }) => actors.has(actor.id) && cwd && isWithin(folder, cwd)));
     const substantial = weight >= SUBSTANTIAL || (weight >= WHOLE_COMMIT.weight && weight >= WHOLE_COMMIT.part * total);
-    const strength = committedThere
+    const strength = committers.length
       ? Strength.COMMAND
       : substantial || madeExactly(subject, folder) || sweptAll(subject, folder)
         ? Strength.CONTENT
         : Strength.NONE;
-    const known = places.checkoutOver(folder);
-    return commit.repositoryIds
-      .filter((id) => known?.path !== folder || !known.ids.includes(id))
-      .map((repositoryId) => ({ sha: commit.sha, folder, repositoryId, strength }));
+    const known = places.isCheckout(folder) ? places.repositoriesAt(folder) : [];
+    return commit.repositoryIds.flatMap((repositoryId) => {
+      const visits =
+        known.length && known.every((id) => id === repositoryId) ? [] : committers.map((id) => visitOf(folder, id));
+      const names = known.includes(repositoryId) ? visits : [folder, ...visits];
+      return names.map((name) => ({ sha: commit.sha, folder: name, repositoryId, strength }));
+    });
   });
 }

@@ -9,10 +9,14 @@ import { CLOCK_SLACK } from './limits.ts';
 /** A whole-file write after the author date must be at least this new to the commit, or it only repeated the file. */
 const NEW_ENOUGH = 0.9;
 
+const landingsIn = (ids: string[], landings: Landing[]): Landing[] =>
+  landings.filter(({ repositoryIds }) => repositoryIds.some((id) => ids.includes(id)));
+
 /** Finds the edits that could have put a line into one file of a commit. */
 export class Writers {
   private readonly edits: FileEdits;
-  private readonly landings: Landing[];
+  private readonly landings: { all: Landing[]; here: Landing[] };
+  private readonly landingsByEdit = new Map<RootedEdit, Landing[]>();
   private readonly removed: Map<Fingerprint, number>;
   private readonly discards: RootedEdit[];
   private readonly verdicts = new Map<RootedEdit, boolean>();
@@ -30,7 +34,8 @@ export class Writers {
     private readonly eligible: (edit: RootedEdit) => boolean,
   ) {
     this.edits = subject.editsTo(file.path);
-    this.landings = subject.landings(file.path);
+    const all = subject.landings(file.path);
+    this.landings = { all, here: landingsIn(subject.commit.repositoryIds, all) };
     this.removed = countEach(file.removed);
     this.discards = discardsOf(subject, file, this.edits);
   }
@@ -92,12 +97,21 @@ export class Writers {
     return lines.filter((line) => added.has(line)).length >= NEW_ENOUGH * lines.length;
   }
 
+  /** An edit in a folder that only evidence ties to several repositories may have landed in any of them. */
+  private landingsOf(edit: RootedEdit): Landing[] {
+    const [{ all, here }, { places, commit }, { root, actor }] = [this.landings, this.subject, edit];
+    if (all.length === here.length || places.isCheckout(root)) return here;
+    return entryOf(this.landingsByEdit, edit, () =>
+      landingsIn([...commit.repositoryIds, ...places.repositoriesFor(root, actor.id, actor.origin)], all),
+    );
+  }
+
   private landingsAfter(edit: RootedEdit): Landing[] {
-    return this.landings.filter(({ authoredAt }) => edit.at <= authoredAt + CLOCK_SLACK / 2);
+    return this.landingsOf(edit).filter(({ authoredAt }) => edit.at <= authoredAt + CLOCK_SLACK / 2);
   }
 
   private hasLanded(side: Side, line: Fingerprint, { edit, copies }: Occurrence): boolean {
-    return this.landings.some(
+    return this.landingsOf(edit).some(
       (landing) =>
         edit.at <= landing.authoredAt + CLOCK_SLACK / 2 &&
         landing.copies(side, line) >= (side === 'swaps' ? 1 : copies),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { inOrderOfMaking } from '../../derive/attribution/relations.ts';
 import { certainMakers, resolveCommit } from '../../derive/attribution/resolve.ts';
 import { sightingsOf } from '../../derive/attribution/sightings.ts';
-import { Places } from '../../derive/places.ts';
+import { Places, parseVisit } from '../../derive/places.ts';
 import { type Edge, isCredit } from '../../model/attribution.ts';
 import { ascending, groupBy, indexBy } from '../../model/collections.ts';
 import type { Database } from '../../store/database.ts';
@@ -20,6 +20,7 @@ import { loadGeography, saveSightings } from '../../store/derived/places.ts';
 import { loadCases } from './cases.ts';
 import { markFolders } from './folder.ts';
 import { loadKin } from './kin.ts';
+import { commitsAffectedByVisits, loadPlaces } from './visits.ts';
 
 /** Marks what depends on the commits: their sessions, their claimants, their later forms and their standing. */
 async function markDependents(
@@ -54,15 +55,25 @@ export async function attributeStage(tx: Database, keys: string[]): Promise<void
   const batch = (await loadCommits(tx, keys)).sort(inOrderOfMaking);
   const shas = batch.map(({ sha }) => sha);
   const kin = await loadKin(tx, batch);
-  const { folders, caseOf } = await loadCases(tx, batch, kin);
+  const { folders, edits, caseOf } = await loadCases(tx, batch, kin);
 
   // First what the commits show of unknown folders, as that decides whose edits count.
   const untied = new Places({ ...(await loadGeography(tx, folders)), ties: [] });
   const sightings = batch
     .map((commit) => caseOf(commit, untied, () => []))
     .flatMap((subject) => sightingsOf(subject, certainMakers(subject)));
-  await markFolders(tx, await saveSightings(tx, shas, sightings), new Set(shas));
-  const places = new Places(await loadGeography(tx, folders));
+  const [retied, done] = [await saveSightings(tx, shas, sightings), new Set(shas)];
+  await markFolders(
+    tx,
+    retied.filter((name) => !parseVisit(name)),
+    done,
+  );
+  await markCommits(
+    tx,
+    'attribute',
+    (await commitsAffectedByVisits(tx, retied)).filter((sha) => !done.has(sha)),
+  );
+  const places = await loadPlaces(tx, folders, edits);
 
   const stored = await edgesOfCommits(tx, [...new Set([...shas, ...kin.relations.map(({ source }) => source)])]);
   const before = groupBy(stored.sort(ascending(({ sessionId }) => sessionId)), ({ sha }) => sha);

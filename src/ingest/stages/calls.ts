@@ -76,7 +76,7 @@ export async function loadCommands(tx: Database, batch: PlacedCommit[]): Promise
 }
 
 export interface Edits {
-  roots: string[];
+  all: RootedEdit[];
   to(commit: PlacedCommit, path: string): FileEdits;
 }
 
@@ -111,7 +111,7 @@ export async function loadEdits(tx: Database, lookbacks: Map<PlacedCommit, Perio
     [...lookbacks.keys()].map((commit) => [commit, new Map(commit.files.map(({ path, oldPath }) => [path, oldPath]))]),
   );
   return {
-    roots: distinct([...byPath.values()].flat().map(({ root }) => root)),
+    all: [...byPath.values()].flat(),
     to(commit, path) {
       const paths = distinct([path, renames.get(commit)?.get(path)]);
       return entryOf(indexed, paths.join('\0'), () => new FileEdits(paths.flatMap((one) => byPath.get(one) ?? [])));

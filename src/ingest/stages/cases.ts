@@ -1,8 +1,8 @@
-import type { Case, PlacedCommit } from '../../derive/attribution/case.ts';
+import type { Case, PlacedCommit, RootedEdit } from '../../derive/attribution/case.ts';
 import { lookbackFrom, lookbackOf } from '../../derive/attribution/limits.ts';
 import type { Places } from '../../derive/places.ts';
 import type { Edge } from '../../model/attribution.ts';
-import { groupBy } from '../../model/collections.ts';
+import { distinct, groupBy } from '../../model/collections.ts';
 import { unite } from '../../model/time.ts';
 import type { Database } from '../../store/database.ts';
 import { loadCommands, loadEdits } from './calls.ts';
@@ -14,6 +14,7 @@ import { loadWitnesses } from './witnesses.ts';
 export interface Cases {
   /** Every folder that a case may ask about. */
   folders: (string | null)[];
+  edits: RootedEdit[];
   caseOf(commit: PlacedCommit, places: Places, edgesOf: (sha: string) => Edge[]): Case;
 }
 
@@ -44,8 +45,14 @@ export async function loadCases(tx: Database, batch: PlacedCommit[], kin: Kin): 
     batch,
     inherited.map(({ source }) => source),
   );
+  const rooted = [...edits.all, ...sweeps.all];
   return {
-    folders: [...edits.roots, ...sweeps.roots, ...commands.all.map(({ cwd }) => cwd), ...witnesses.projects],
+    edits: rooted,
+    folders: [
+      ...distinct(rooted.map(({ root }) => root)),
+      ...commands.all.map(({ cwd }) => cwd),
+      ...witnesses.projects,
+    ],
     caseOf(commit, places, edgesOf) {
       const sources = sourcesOf(commit).map((source) => ({ ...source, edges: edgesOf(source.commit.sha) }));
       const lookback = lookbacks.get(commit) ?? [];

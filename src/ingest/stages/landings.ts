@@ -45,15 +45,10 @@ export async function loadLandings(
   );
   return (commit, path, lookback, sources) =>
     (byPath.get(path)?.within(...lookback) ?? [])
-      .filter(({ sha, authoredAt, reach, repositoryIds }) => {
+      .filter(({ sha, authoredAt, reach }) => {
         const before = authoredAt < commit.authoredAt || commit.parents.includes(sha);
         // A commit that is less firmly in the history than this one is no ancestor of it, but a dropped attempt.
-        return (
-          before &&
-          reach >= commit.reach &&
-          !sources.has(sha) &&
-          repositoryIds.some((id) => commit.repositoryIds.includes(id))
-        );
+        return before && reach >= commit.reach && !sources.has(sha);
       })
       .sort(ascending(({ authoredAt }) => authoredAt));
 }

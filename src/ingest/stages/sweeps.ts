@@ -1,6 +1,5 @@
-import type { Case, PlacedCommit } from '../../derive/attribution/case.ts';
+import type { Case, PlacedCommit, RootedEdit } from '../../derive/attribution/case.ts';
 import { CLOCK_SLACK, EDIT_PATH_MARGIN } from '../../derive/attribution/limits.ts';
-import { distinct } from '../../model/collections.ts';
 import { type Edit, isDiscard } from '../../model/facts.ts';
 import { ANY_FILE, fileName, impliedRoot } from '../../model/paths.ts';
 import type { Period } from '../../model/time.ts';
@@ -23,7 +22,7 @@ export const sweptPeriods = (edits: Pick<Edit, 'path' | 'at'>[]): Period[] =>
     .map(({ at }) => ({ from: at - CLOCK_SLACK, to: at + EDIT_PATH_MARGIN }));
 
 export interface Sweeps {
-  roots: string[];
+  all: RootedEdit[];
   before(commit: PlacedCommit): Pick<Case, 'sweeps' | 'discards'>;
 }
 
@@ -37,7 +36,7 @@ export async function loadSweeps(tx: Database, batch: PlacedCommit[]): Promise<S
     .map((edit) => ({ ...edit, root: impliedRoot(edit.path, ANY_FILE) ?? '.' }));
   const byTime = new Timeline(sweeps, ({ at }) => [at]);
   return {
-    roots: distinct(sweeps.map(({ root }) => root)),
+    all: sweeps,
     before(commit) {
       const recent = byTime.within(shortlyBefore(commit));
       const shown = (swap: number): boolean => commit.files.some((file) => file.swaps.includes(swap));

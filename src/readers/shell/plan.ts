@@ -3,11 +3,13 @@ import { ghCommand, gitCommand, gitInvocation, mayCommand, wrappedCommit } from 
 import { editsOf, mayEdit } from './edits.ts';
 import { type FolderChange, folderChange } from './folders.ts';
 import type { ShellCall } from './output.ts';
+import { type RemoteQuery, remoteQuery } from './remotes.ts';
 import { budgetFor, type Invocation, invocationsOf } from './script.ts';
 
 export interface ShellPlan extends ShellCall {
   edits: RawEdit[];
   folderChanges: FolderChange[];
+  remoteQueries: RemoteQuery[];
 }
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
@@ -31,7 +33,7 @@ export const mayAct = (script: string): boolean => mayCommand(script) || mayEdit
 
 /** What a shell script sets out to do to files, commits and pull requests. */
 export function planScript(script: string, cwd: string | undefined): ShellPlan {
-  const plan: ShellPlan = { edits: [], folderChanges: [], commands: [], scripted: false };
+  const plan: ShellPlan = { edits: [], folderChanges: [], remoteQueries: [], commands: [], scripted: false };
   const written = new Map<string, string>();
   const budget = budgetFor(script);
   for (const invocation of invocationsOf(script, cwd, budget)) {
@@ -44,6 +46,8 @@ export function planScript(script: string, cwd: string | undefined): ShellPlan {
     const opaque = !known && !(git ? GIT_READERS.has(git.program) : onlyReads(invocation));
     const command = opaque ? wrappedCommit(git ?? invocation, written, budget) : known;
     if (command) plan.commands.push({ detached: invocation.detached, ...command });
+    const query = git && remoteQuery(invocation, git);
+    if (query) plan.remoteQueries.push(plan.folderChanges.every(({ name }) => name) ? query : {});
     plan.scripted ||= opaque;
     plan.showsStatus ||= git?.program === 'status';
     plan.showsFile ||= printsFile(invocation);

@@ -6,6 +6,7 @@ import { redact } from '../../privacy/redact.ts';
 import { type FolderChange, failedChange } from '../shell/folders.ts';
 import { printsCommit, type ShellCall, settleCommands } from '../shell/output.ts';
 import { mayAct, planScript } from '../shell/plan.ts';
+import { mayShowRemote, type RemoteQuery } from '../shell/remotes.ts';
 import type { RawEdit, ToolEffect, ToolResult } from './harness.ts';
 
 type PlannedEdit = Omit<Edit, 'call' | 'step' | 'at' | 'status'> & Pick<RawEdit, 'inferred'>;
@@ -19,6 +20,7 @@ export interface OpenCall extends ShellCall {
   shell: boolean;
   edits: PlannedEdit[];
   folderChanges: FolderChange[];
+  remoteQueries: RemoteQuery[];
 }
 
 const MAX_SWAPPED_LINES = 4;
@@ -76,12 +78,14 @@ export function planCall(call: OpenCall, effects: ToolEffect[], seed: number): v
         call.folderChanges.push({ name, editsBefore: call.edits.length + editsBefore });
     for (const edit of plan.edits) call.edits.push(planEdit(edit, undefined, seed));
     call.commands.push(...plan.commands);
+    call.remoteQueries.push(...plan.remoteQueries);
   }
 }
 
 /** Whether a final result leaves anything to learn from the effect. Most scripts only look, and need no parsing. */
 export function isWorthPlanning(effect: ToolEffect, result: ToolResult): boolean {
-  if (effect.kind === 'shell') return mayAct(effect.script) || printsCommit(result.output);
+  if (effect.kind === 'shell')
+    return mayAct(effect.script) || mayShowRemote(effect.script) || printsCommit(result.output);
   return effect.kind === 'edit' && !result.edits?.length;
 }
 

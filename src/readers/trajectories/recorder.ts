@@ -7,6 +7,7 @@ import { emptySummary, type Summary, summarise } from '../../model/summary.ts';
 import type { Instant } from '../../model/time.ts';
 import { redactAndCut, redactValue } from '../../privacy/excerpt.ts';
 import { redact } from '../../privacy/redact.ts';
+import { shownRemote } from '../shell/remotes.ts';
 import {
   actionsOf,
   type Ending,
@@ -78,6 +79,7 @@ export class Recorder implements TrajectoryWriter {
       scripted: false,
       edits: [],
       folderChanges: [],
+      remoteQueries: [],
       commands: [],
     };
     this.touched.set(call, effects);
@@ -85,7 +87,7 @@ export class Recorder implements TrajectoryWriter {
   }
 
   result(at: Instant | undefined, result: ToolResult): void {
-    const { open } = this.state;
+    const { open, summary } = this.state;
     const { id, ok, handle } = result;
     const call = usable(id)
       ? open.findLast(({ names }) => names.includes(id))
@@ -98,6 +100,7 @@ export class Recorder implements TrajectoryWriter {
     const effects = this.touched.get(call) ?? [];
     planCall(call, ok === null ? effects : effects.filter((effect) => isWorthPlanning(effect, result)), this.seed);
     observeResult(call, result, this.seed);
+    if (!summary.remote) this.settings(at, { remote: shownRemote(call.remoteQueries, summary.home, result.output) });
     if (ok === null) {
       if (handle && !call.names.includes(handle)) call.names.push(handle);
       this.touched.set(call, []);
