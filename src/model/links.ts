@@ -27,3 +27,6 @@ export interface LinkedTrajectory {
 export function trajectoryLinks({ id, key, parentId, locators, anchors, summary, own }: LinkedTrajectory): number[] {
   return linksOf([id, parentId, key, ...locators, ...anchors, summary.sentinel, own?.summary.sentinel]);
 }
+
+/** From a folder or a repository's id to the records whose binding depends on what is known of it. */
+export const placeLink = (place: string): number => numericKey('place', place);

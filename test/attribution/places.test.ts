@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { HOUR } from '../../src/model/time.ts';
+import { launcherWindow } from '../../src/sample/records.ts';
 import { lines } from './code.ts';
 import { EVERY_HARNESS, stories, story } from './story.ts';
 
@@ -145,4 +146,44 @@ describe('a repository that is not read', () => {
     agent.shell('git remote get-url origin', { output: URL });
     s.blamed(s.ship(agent, 'toll'), 'src/toll.ts', { 1: agent });
   });
+});
+
+describe("a record's project", () => {
+  story('rules out a trajectory that fits its times in another repository', (s) => {
+    const agent = s.launch({ repository: s.anotherRepository() });
+    s.credited(s.ship(agent, 'toll'), agent);
+    s.session(s.recordWindow(launcherWindow(agent.transcript)), { binding: 'MISSING' });
+  });
+
+  story('rules it out once the project is known to be a repository', function* (s) {
+    const agent = s.launch();
+    s.ship(agent, 'toll');
+    const key = s.recordWindow(launcherWindow(agent.transcript), { project: `${s.repository.path}-other` });
+    yield;
+    s.anotherRepository();
+    s.session(key, { binding: 'MISSING' });
+  });
+
+  story('tells apart two runs at one time', (s) => {
+    const other = s.anotherRepository();
+    const agent = s.launch();
+    s.ship(agent, 'toll');
+    s.recordWindow(launcherWindow(agent.transcript), { project: other.path });
+    s.record(agent, { trajectory_path: null });
+    s.session(agent, { binding: 'TIME_FIT' });
+  });
+
+  stories(
+    'rules out nothing',
+    {
+      'in a worktree of it': (s) => ({ repository: s.repository.worktree(`${s.repository.path}-tree`, 'topic') }),
+      'in an unknown folder': (s) => ({ shownCwd: s.abroad }),
+    },
+    (s, place) => {
+      const agent = s.launch(place(s));
+      s.ship(agent, 'toll');
+      s.record(agent, { trajectory_path: null, project: s.repository.path });
+      s.session(agent, { binding: 'TIME_FIT' });
+    },
+  );
 });

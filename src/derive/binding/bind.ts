@@ -3,6 +3,7 @@ import type { SessionRecord } from '../../model/facts.ts';
 import { pointerOf } from '../../model/links.ts';
 import type { Binding, Stretch } from '../../model/sessions.ts';
 import { ALL_TIME, holds, type Period } from '../../model/time.ts';
+import type { Places } from '../places.ts';
 import { type Match, type Matching, matchRecords } from './match.ts';
 import type { Bindable } from './windows.ts';
 
@@ -63,10 +64,11 @@ function isRoot(trajectory: Bindable, byId: Map<string, Bindable>): boolean {
 export function bindSessions(
   records: SessionRecord[],
   trajectories: Bindable[],
-): Pick<Matching, 'loose'> & { bindings: Binding[] } {
+  places: Places,
+): Omit<Matching, 'matches'> & { bindings: Binding[] } {
   const byId = indexBy(trajectories, ({ id }) => id);
   const roots = new Set(trajectories.filter((trajectory) => isRoot(trajectory, byId)));
-  const { matches, loose } = matchRecords(records, [...roots]);
+  const { matches, ...unsettled } = matchRecords(records, [...roots], places);
   const matchOf = indexBy(matches, ({ record }) => record);
   const sharing = groupBy(records, ({ trajectoryPath }) => trajectoryPath);
   const sharersOf = ({ trajectoryPath }: SessionRecord): number =>
@@ -92,5 +94,5 @@ export function bindSessions(
       generations.set(child.id, [binding]);
     }
   }
-  return { bindings, loose };
+  return { bindings, ...unsettled };
 }

@@ -1,8 +1,10 @@
-import { ascending, entryOf, groupBy, leastBy } from '../../model/collections.ts';
+import { ascending, distinct, entryOf, groupBy, leastBy } from '../../model/collections.ts';
 import type { SessionRecord } from '../../model/facts.ts';
 import { pointerOf } from '../../model/links.ts';
+import { isWithin } from '../../model/paths.ts';
 import type { BindingKind } from '../../model/sessions.ts';
 import { ALL_TIME, HOUR, MINUTE, overlaps, type Period, widen } from '../../model/time.ts';
+import type { Places } from '../places.ts';
 import { type Claim, plausibleWindow, sliceAmong } from './slices.ts';
 import { type Bindable, fits, gapBetween, spanOf, TOLERANCE, windowIn, windowsOf } from './windows.ts';
 
@@ -18,6 +20,8 @@ export interface Matching {
   matches: Match[];
   /** Those that names and pointers did not settle, whose binding depends on what else ran at the time. */
   loose: { records: SessionRecord[]; trajectories: Bindable[] };
+  /** The records that fit a trajectory in another folder, whose binding depends on which repositories those are. */
+  astray: { id: string; folders: string[] }[];
 }
 
 /** Short keys recur, so a name binds only within this much: enough for a clock that is in the wrong zone. */
@@ -28,11 +32,13 @@ class Matcher {
   private readonly matches = new Map<SessionRecord, Match>();
   private readonly held = new Map<Bindable, Match[]>();
   private readonly targets = new Map<SessionRecord, Bindable>();
+  private readonly astray: Matching['astray'] = [];
   private readonly claimants: Map<Bindable | undefined, SessionRecord[]>;
 
   constructor(
     private readonly records: SessionRecord[],
     private readonly trajectories: Bindable[],
+    private readonly places: Places,
   ) {
     const named = new Map<string | null, Bindable[]>();
     for (const trajectory of trajectories) {
@@ -55,7 +61,7 @@ class Matcher {
     const loose = { records: this.records.filter((record) => !this.matches.has(record)), trajectories: this.free() };
     this.bindByTime(loose.records, loose.trajectories);
     for (const trajectory of this.trajectories) this.bindClaimants(trajectory);
-    return { matches: [...this.held.values()].flat(), loose };
+    return { matches: [...this.held.values()].flat(), loose, astray: this.astray };
   }
 
   private free(): Bindable[] {
@@ -124,6 +130,12 @@ class Matcher {
     });
   }
 
+  private ranElsewhere({ id, project }: SessionRecord, { summary }: Bindable): boolean {
+    if (!project || !summary.home || isWithin(project, summary.home)) return false;
+    this.astray.push({ id, folders: distinct([project, summary.home, summary.cwd]) });
+    return this.places.ranElsewhere(project, summary);
+  }
+
   private bindByTime(records: SessionRecord[], trajectories: Bindable[]): void {
     const minuteOf = (at: number): number => Math.floor(at / MINUTE);
     const byMinute = groupBy(trajectories, (trajectory) => minuteOf(trajectory.summary.startedAt ?? 0));
@@ -132,7 +144,9 @@ class Matcher {
       const near = windowsOf(record).flatMap(({ from }) =>
         [-2, -1, 0, 1, 2].flatMap((step) => byMinute.get(minuteOf(from) + step) ?? []),
       );
-      const candidates = [...new Set(near)].filter((one) => fits(record, one) && !namesAnother(one, record));
+      const candidates = [...new Set(near)].filter(
+        (one) => fits(record, one) && !namesAnother(one, record) && !this.ranElsewhere(record, one),
+      );
       // Beside a run that is shorter than the tolerance, the other run seems to fit the whole trajectory.
       const sliced = resumers.has(record) && candidates.some((one) => one === this.targets.get(record));
       return sliced ? [] : [[record, candidates]];
@@ -185,5 +199,5 @@ function namesAnother({ summary: { sentinel } }: Bindable, { key }: SessionRecor
 }
 
 /** Decides which record each root trajectory belongs to. The order of the input plays no part. */
-export const matchRecords = (records: SessionRecord[], trajectories: Bindable[]): Matching =>
-  new Matcher(records, trajectories).run();
+export const matchRecords = (records: SessionRecord[], trajectories: Bindable[], places: Places): Matching =>
+  new Matcher(records, trajectories, places).run();

@@ -1,7 +1,8 @@
+import { placeLink } from '../../model/links.ts';
 import type { Database } from '../../store/database.ts';
 import { commandsUnder, trajectoriesEditingUnder, trajectoriesNaming } from '../../store/derived/actions.ts';
 import { anyAttributed } from '../../store/derived/attributions.ts';
-import { bindingsOfTrajectories, sessionsStartedUnder } from '../../store/derived/bindings.ts';
+import { bindingsOfTrajectories, linkedMembers, sessionsStartedUnder } from '../../store/derived/bindings.ts';
 import { commitsOfRepositories } from '../../store/derived/commits.ts';
 import { markCommits, markDirty } from '../../store/derived/dirty.ts';
 import { commitsSighting } from '../../store/derived/places.ts';
@@ -38,6 +39,7 @@ export async function markFolders(tx: Database, folders: string[], done = new Se
 
 /** Keys: paths of new checkouts, and ids of repositories whose identity has changed. */
 export async function folderStage(tx: Database, keys: string[]): Promise<void> {
+  await markDirty(tx, 'bind', await linkedMembers(tx, keys.map(placeLink)));
   const repositories = (await listRepositories(tx)).filter(({ id }) => keys.includes(id));
   const ids = repositories.map(({ id }) => id);
   await markFolders(

@@ -2,10 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { bindSessions } from '../../derive/binding/bind.ts';
 import { extentOf } from '../../derive/binding/extent.ts';
 import { familiesOf, type Lineage, lineageOf, ownStretchOf } from '../../derive/binding/forks.ts';
+import type { Matching } from '../../derive/binding/match.ts';
 import { type Bindable, spanOf, TOLERANCE, windowsOf } from '../../derive/binding/windows.ts';
+import { Places } from '../../derive/places.ts';
 import { distinct } from '../../model/collections.ts';
 import type { SessionRecord } from '../../model/facts.ts';
-import { recordLinks, trajectoryLinks } from '../../model/links.ts';
+import { placeLink, recordLinks, trajectoryLinks } from '../../model/links.ts';
+import { ancestry } from '../../model/paths.ts';
 import type { Binding, Stretch } from '../../model/sessions.ts';
 import { ALL_TIME } from '../../model/time.ts';
 import type { Database } from '../../store/database.ts';
@@ -17,8 +20,10 @@ import {
   type Moment,
   recordsAt,
   saveForks,
+  saveLinks,
   trajectoriesAt,
 } from '../../store/derived/bindings.ts';
+import { loadGeography } from '../../store/derived/places.ts';
 import { streamEvents } from '../../store/facts/chunks.ts';
 import type { TrajectoryRow } from '../../store/facts/trajectories.ts';
 
@@ -63,13 +68,34 @@ export class Neighbourhood {
         ...(await trajectoriesAt(this.tx, forTrajectories, TOLERANCE)),
       ];
       await this.gather(neighbours);
-      const { bindings, loose } = bindSessions(this.records, this.trajectories.map(bindable));
+      const trajectories = this.trajectories.map(bindable);
+      const places = await this.loadCheckouts(trajectories);
+      const { bindings, loose, astray } = bindSessions(this.records, trajectories, places);
       forRecords = loose.trajectories
         .filter(({ id }) => this.isFirstAsk(`time ${id}`))
         .flatMap((trajectory) => spanOf(trajectory) ?? []);
       forTrajectories = loose.records.filter(({ id }) => this.isFirstAsk(`time ${id}`)).flatMap(windowsOf);
-      if (!forRecords.length && !forTrajectories.length) return bindings;
+      if (forRecords.length || forTrajectories.length) continue;
+      await this.linkToPlaces(astray, places);
+      return bindings;
     }
+  }
+
+  /** Without ties, as those follow from the bindings. */
+  private async loadCheckouts(trajectories: Bindable[]): Promise<Places> {
+    const projects = distinct(this.records.map(({ project }) => project));
+    if (!projects.length) return new Places({ repositories: [], checkouts: [], ties: [] });
+    const folders = [...projects, ...trajectories.flatMap(({ summary }) => [summary.home, summary.cwd])];
+    return new Places({ ...(await loadGeography(this.tx, folders)), ties: [] });
+  }
+
+  /** So that a checkout or a remote that is found later binds these records again. */
+  private async linkToPlaces(astray: Matching['astray'], places: Places): Promise<void> {
+    const placesOf = (folder: string): string[] => [...ancestry(folder), ...(places.checkoutOver(folder)?.ids ?? [])];
+    const rows = astray.flatMap(({ id, folders }) =>
+      distinct(folders.flatMap(placesOf)).map((place) => ({ name: placeLink(place), member: id })),
+    );
+    await saveLinks(this.tx, rows);
   }
 
   private isFirstAsk(question: string | number): boolean {

@@ -5,7 +5,7 @@ import type { Binding } from '../../model/sessions.ts';
 import type { Period } from '../../model/time.ts';
 import type { Database } from '../database.ts';
 import { storeLinks, type TrajectoryRow } from '../facts/trajectories.ts';
-import { isAnyOf, replaceRows, rowsOf, rowsWhere } from '../sql.ts';
+import { insertRows, isAnyOf, replaceRows, rowsOf, rowsWhere } from '../sql.ts';
 import { bindings, sessionDetails } from '../tables/derived.ts';
 import { links, records, trajectories } from '../tables/facts.ts';
 import { inPeriod, isUnderKey, keysTable, periodsTable } from './periods.ts';
@@ -67,6 +67,10 @@ export async function sessionsStartedUnder(db: Database, folders: string[]): Pro
 
 export async function linkedMembers(db: Database, names: number[]): Promise<string[]> {
   return distinct((await rowsWhere(db, links, links.name, names)).map(({ member }) => member));
+}
+
+export async function saveLinks(db: Database, rows: (typeof links.$inferInsert)[]): Promise<void> {
+  await insertRows(db, links, rows, { conflict: 'keep' });
 }
 
 /** A run's start, and its end if that must agree too. */
