@@ -39,6 +39,7 @@ export interface Edit extends Action {
   kind: (typeof EDIT_KINDS)[number];
   movedFrom: string | null;
   added: number[];
+  /** For a `rewrite`: those of its lines that the session had just read in the file, and only put back. */
   removed: number[];
   swaps: number[];
 }

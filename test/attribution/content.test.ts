@@ -84,6 +84,51 @@ describe('content', () => {
     s.blamed(sha, 'rules.ts', { 1: null, 2: null, 3: agent });
   });
 
+  stories("a person's lines stay theirs when a session writes back what it read", EVERY_FORMAT, function* (s, format) {
+    const agent = s.launch({ format });
+    s.repository.write('rules.ts', lines('typed', 4));
+    agent.read('rules.ts');
+    if (s.number % 2) yield;
+    agent.write('rules.ts', lines('typed', 4) + lines('rule', 2));
+    agent.write('rules.ts', lines('typed', 4) + lines('rule', 4));
+    const sha = agent.commit('Add rules');
+    s.edge(sha, agent, { share: 0.5 });
+    s.blamed(sha, 'rules.ts', { 1: null, 4: null, 5: agent, 8: agent });
+  });
+
+  stories(
+    'the shell reads a file too',
+    { cat: 'cat base.ts rules.ts', sed: `cd . && sed -n '1,80p' rules.ts`, nl: 'nl -ba rules.ts | head -80' },
+    (s, script) => {
+      const agent = s.launch();
+      s.repository.write('rules.ts', lines('typed', 4));
+      agent.shell(script);
+      agent.shell(`cat > rules.ts <<'END'\n${lines('typed', 4)}${lines('rule', 4)}END`);
+      s.blamed(s.person(COMMIT), 'rules.ts', { 1: null, 4: null, 5: agent });
+    },
+  );
+
+  stories(
+    'lines that a session read are still its own',
+    {
+      'if it wrote them, and then deleted the file': (agent) => {
+        agent.write('rules.ts', lines('rule'));
+        agent.read('rules.ts');
+        agent.shell('rm rules.ts');
+      },
+      'in another file': (agent) => {
+        agent.repository.write('.git/rules.ts', lines('rule'));
+        agent.read('.git/rules.ts');
+      },
+    },
+    (s, read) => {
+      const agent = s.launch({ format: 'codex' });
+      read(agent);
+      agent.write('rules.ts', lines('rule'));
+      s.blamed(s.person(COMMIT), 'rules.ts', { 1: agent, 8: agent });
+    },
+  );
+
   story('a line goes to the last session that wrote it', (s) => {
     const [early, late] = [s.launch(), s.launch({ format: 'codex' })];
     early.write('rules.ts', lines('rule'));

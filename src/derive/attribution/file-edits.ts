@@ -29,6 +29,7 @@ export class FileEdits {
   private index(side: Side): Map<Fingerprint, Occurrence[]> {
     const index = new Map<Fingerprint, Occurrence[]>();
     for (const edit of this.all) {
+      if (side === 'removed' && edit.kind === 'rewrite') continue;
       for (const line of edit[side]) {
         const occurrences = index.get(line);
         const last = occurrences?.at(-1);

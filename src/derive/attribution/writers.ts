@@ -20,6 +20,7 @@ export class Writers {
   private readonly removed: Map<Fingerprint, number>;
   private readonly discards: RootedEdit[];
   private readonly verdicts = new Map<RootedEdit, boolean>();
+  private readonly putBack = new Map<RootedEdit, Map<Fingerprint, number>>();
   private readonly over = new Map<RootedEdit, boolean>();
   private readonly found: Record<Side, Map<Fingerprint, Occurrence[]>> = {
     added: new Map(),
@@ -145,10 +146,25 @@ export class Writers {
     return gone - (this.removed.get(line) ?? 0) >= copiesIn(candidates, () => true);
   }
 
+  private copiesPutBack(line: Fingerprint, edit: RootedEdit): number {
+    if (edit.kind !== 'rewrite' || !edit.removed.length) return 0;
+    return entryOf(this.putBack, edit, () => countEach(edit.removed)).get(line) ?? 0;
+  }
+
+  /** Whether a session had read the line in the file, without having written it there. */
+  private putsBackAnothers(line: Fingerprint, edit: RootedEdit, copies: number): boolean {
+    const wroteIt = ({ edit: other }: Occurrence): boolean =>
+      other.actor.id === edit.actor.id &&
+      other.at < edit.at &&
+      isInTime(other, this.subject.lookback) &&
+      !this.copiesPutBack(line, other);
+    return this.copiesPutBack(line, edit) >= copies && !this.edits.having('added', line).some(wroteIt);
+  }
+
   /** Whether a whole-file write only kept a line that was there. */
   private repeats(line: Fingerprint, { edit, copies }: Occurrence, candidates: Occurrence[]): boolean {
     if (edit.kind !== 'rewrite') return false;
-    if ((this.removed.get(line) ?? 0) >= copies) return true;
+    if ((this.removed.get(line) ?? 0) >= copies || this.putsBackAnothers(line, edit, copies)) return true;
     const before = candidates
       .slice(
         0,

@@ -7,6 +7,8 @@ export const UNKNOWN: ToolEffect = { kind: 'unknown' };
 
 export const delegates = (): ToolEffect => ({ kind: 'delegate' });
 
+export const reads = (path: unknown): ToolEffect => (isString(path) ? { kind: 'read', path } : INERT);
+
 // These take a tool's arguments unchecked. An argument of the wrong shape makes the effect unknown.
 
 export const runs = (script: unknown, cwd?: unknown): ToolEffect =>

@@ -21,6 +21,8 @@ export interface OpenCall extends ShellCall {
   edits: PlannedEdit[];
   folderChanges: FolderChange[];
   remoteQueries: RemoteQuery[];
+  /** The files that it shows, once its effects are no longer at hand. */
+  reads?: number[];
 }
 
 const MAX_SWAPPED_LINES = 4;

@@ -21,7 +21,9 @@ export type RawEdit = {
 export type ToolEffect =
   | { kind: 'shell'; script: string; cwd?: string }
   | { kind: 'edit'; edits: RawEdit[] }
-  /** Known to change no file and no repository: a read, a search, a plan. */
+  /** Shows a file's text, and changes nothing. */
+  | { kind: 'read'; path: string }
+  /** Known to change no file and no repository: a search, a plan. */
   | { kind: 'inert' }
   /** Starts a subagent, whose own transcript shows what it did. */
   | { kind: 'delegate' }

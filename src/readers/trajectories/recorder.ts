@@ -6,6 +6,7 @@ import { isStorablePath, normalRemote, portablePath } from '../../model/paths.ts
 import { emptySummary, type Summary, summarise } from '../../model/summary.ts';
 import type { Instant } from '../../model/time.ts';
 import { redactAndCut, redactValue } from '../../privacy/excerpt.ts';
+import { without } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
 import { shownRemote } from '../shell/remotes.ts';
 import {
@@ -18,6 +19,7 @@ import {
   planCall,
 } from './actions.ts';
 import type { ToolCall, ToolEffect, ToolResult, TrajectoryWriter } from './harness.ts';
+import { filesRead, type Reading, Readings } from './readings.ts';
 
 /** What a recorder carries from one read of a file to the next. */
 export interface RecorderState {
@@ -25,9 +27,16 @@ export interface RecorderState {
   now: Instant;
   latest: Instant;
   open: OpenCall[];
+  readings: Reading[];
 }
 
-export const newRecorderState = (): RecorderState => ({ summary: emptySummary(), now: 0, latest: 0, open: [] });
+export const newRecorderState = (): RecorderState => ({
+  summary: emptySummary(),
+  now: 0,
+  latest: 0,
+  open: [],
+  readings: [],
+});
 
 /** Calls that were interrupted never get a result, and must not pile up. */
 const MAX_OPEN_CALLS = 200;
@@ -45,11 +54,14 @@ export class Recorder implements TrajectoryWriter {
   /** The open calls that this read has seen, with the raw effects that are yet to be planned. */
   private readonly touched = new Map<OpenCall, ToolEffect[]>();
   private readonly rawSettings: Settings = {};
+  private readonly readings: Readings;
 
   constructor(
     private readonly state: RecorderState,
     private readonly seed: number,
-  ) {}
+  ) {
+    this.readings = new Readings(state.readings, seed);
+  }
 
   message(at: Instant | undefined, kind: MessageKind, text: string, id?: string): void {
     if (!text.trim()) return;
@@ -103,11 +115,21 @@ export class Recorder implements TrajectoryWriter {
     if (!summary.remote) this.settings(at, { remote: shownRemote(call.remoteQueries, summary.home, result.output) });
     if (ok === null) {
       if (handle && !call.names.includes(handle)) call.names.push(handle);
+      call.reads = [];
       this.touched.set(call, []);
       return;
     }
     open.splice(open.indexOf(call), 1);
     this.touched.delete(call);
+    for (const edit of call.edits) {
+      if (edit.kind === 'rewrite')
+        edit.removed = without(edit.added, without(edit.added, this.readings.linesOf(edit.path, summary.calls)));
+    }
+    this.readings.note({
+      calls: summary.calls,
+      files: () => call.reads ?? filesRead(effects, call.cwd),
+      output: result.output,
+    });
     this.keepActions(call, { at: time, ok, refused: !ok && isRefusal(result.output) });
   }
 
@@ -152,8 +174,10 @@ export class Recorder implements TrajectoryWriter {
     if (!this.events.length && !this.anchors.size) return undefined;
     for (const [call, effects] of this.touched) {
       planCall(call, effects, this.seed);
+      call.reads ??= filesRead(effects, call.cwd);
       this.keepActions(call);
     }
+    this.state.readings = this.readings.recent(this.state.summary.calls);
     const chunks = packEvents(this.events, this.state.latest);
     this.state.latest = chunks.at(-1)?.lastAt ?? this.state.latest;
     return {

@@ -1,7 +1,7 @@
 import { isString, listOf, objectOf, objectsOf, stringOf } from '../../json.ts';
 import type { JsonObject, RawEdit, ToolEffect } from '../../trajectories/harness.ts';
 import { hunkEdits } from '../apply-patch.ts';
-import { changes, delegates, INERT, replaces, runs, toolTable, writes } from '../effects.ts';
+import { changes, delegates, INERT, reads, replaces, runs, toolTable, writes } from '../effects.ts';
 
 const edit = (path: unknown, change: JsonObject): ToolEffect => replaces(path, change.old_string, change.new_string);
 
@@ -20,6 +20,7 @@ export const effectsOf = toolTable(
     Bash: ({ command }) => runs(command),
     PowerShell: ({ command }) => runs(command),
     Monitor: ({ command }) => runs(command),
+    Read: (input) => reads(input.file_path),
     Write: (input) => writes(input.file_path, input.content),
     Edit: (input) => edit(input.file_path, input),
     MultiEdit: (input) => listOf(input.edits).map((change) => edit(input.file_path, objectOf(change))),
@@ -28,7 +29,7 @@ export const effectsOf = toolTable(
     Agent: subagent,
     Workflow: delegates,
   },
-  `Read Glob Grep LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill SlashCommand AskUserQuestion
+  `Glob Grep LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill SlashCommand AskUserQuestion
    TodoRead TodoWrite TaskCreate TaskGet TaskList TaskUpdate EnterPlanMode ExitPlanMode exit_plan_mode
    SendMessage TeamCreate TeamDelete StructuredOutput EnterWorktree ExitWorktree
    BashOutput TaskOutput AgentOutputTool TaskStop KillShell KillBash

@@ -1,6 +1,6 @@
 import { idOf, isString, objectOf, stringOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
-import { delegates, INERT, patches, runs, toolTable, UNKNOWN } from '../effects.ts';
+import { delegates, INERT, patches, reads, runs, toolTable, UNKNOWN } from '../effects.ts';
 import { scriptedCalls } from './exec-script.ts';
 import { cellHandle, processHandle } from './results.ts';
 
@@ -30,12 +30,13 @@ const directEffects = toolTable(
     run_shell_command: shell,
     local_shell: shell,
     'container.exec': shell,
+    read_file: (input) => reads(input.file_path),
     apply_patch: (_, input) => patches(input),
     spawn_agent: delegates,
     write_stdin: ({ chars = '' }) => (isString(chars) && HARMLESS_KEYS.test(chars) ? INERT : UNKNOWN),
   },
   `update_plan get_goal create_goal update_goal request_user_input request_permissions wait sleep
-   read_file list_dir grep_files view_image web_search tool_search tool_suggest image_generation
+   list_dir grep_files view_image web_search tool_search tool_suggest image_generation
    list_mcp_resources list_mcp_resource_templates read_mcp_resource load_workspace_dependencies
    wait_agent close_agent resume_agent list_agents interrupt_agent send_input send_message followup_task`,
 );

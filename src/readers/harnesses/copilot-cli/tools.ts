@@ -1,15 +1,16 @@
 import { idOf, objectOf, textOf } from '../../json.ts';
 import type { JsonObject, ToolEffect, ToolResult } from '../../trajectories/harness.ts';
-import { delegates, INERT, patches, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
+import { delegates, patches, reads, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
 
 const shell = ({ command }: JsonObject): ToolEffect => runs(command);
+const view = (input: JsonObject): ToolEffect => reads(input.path);
 const create = (input: JsonObject): ToolEffect => writes(input.path, input.file_text);
 const edit = (input: JsonObject): ToolEffect => replaces(input.path, input.old_str, input.new_str ?? '');
 const insert = (input: JsonObject): ToolEffect => replaces(input.path, '', input.new_str);
 
 /** Early versions had one tool for all of these. */
 const EDITOR_COMMANDS = new Map<unknown, (input: JsonObject) => ToolEffect>([
-  ['view', () => INERT],
+  ['view', view],
   ['create', create],
   ['str_replace', edit],
   ['insert', insert],
@@ -20,6 +21,7 @@ export const effectsOf = toolTable(
     bash: shell,
     shell,
     powershell: shell,
+    view,
     create,
     edit,
     str_replace: edit,
@@ -28,7 +30,7 @@ export const effectsOf = toolTable(
     apply_patch: (_, input) => patches(input),
     task: delegates,
   },
-  `view glob grep rg lsp show_file web_fetch web_search fetch_copilot_cli_documentation skill ask_user
+  `glob grep rg lsp show_file web_fetch web_search fetch_copilot_cli_documentation skill ask_user
    report_intent update_todo sql store_memory exit_plan_mode task_complete read_agent write_agent list_agents
    read_bash stop_bash list_bash read_powershell stop_powershell list_powershell`,
 );

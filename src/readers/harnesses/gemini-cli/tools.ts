@@ -1,17 +1,18 @@
 import { objectOf, objectsOf, textOf } from '../../json.ts';
 import type { JsonObject, ToolResult } from '../../trajectories/harness.ts';
-import { delegates, replaces, runs, toolTable, writes } from '../effects.ts';
+import { delegates, reads, replaces, runs, toolTable, writes } from '../effects.ts';
 
 export const effectsOf = toolTable(
   {
     run_shell_command: (input) => runs(input.command, input.dir_path ?? input.directory),
+    read_file: (input) => reads(input.file_path ?? input.absolute_path),
     write_file: (input) => writes(input.file_path, input.content),
     replace: (input) => replaces(input.file_path, input.old_string, input.new_string),
     delegate_to_agent: delegates,
     invoke_agent: delegates,
     generalist: delegates,
   },
-  `read_file read_many_files list_directory glob search_file_content grep_search web_fetch google_web_search
+  `read_many_files list_directory glob search_file_content grep_search web_fetch google_web_search
    get_internal_docs activate_skill ask_user save_memory write_todos update_topic enter_plan_mode exit_plan_mode
    codebase_investigator cli_help complete_task
    list_background_processes read_background_output`,

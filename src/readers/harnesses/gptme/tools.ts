@@ -1,8 +1,8 @@
 import { isString, stringOf } from '../../json.ts';
 import type { JsonObject, ToolEffect } from '../../trajectories/harness.ts';
-import { changes, delegates, INERT, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
+import { changes, delegates, INERT, reads, replaces, runs, toolTable, UNKNOWN, writes } from '../effects.ts';
 
-const INERT_TOOLS = `read browser chats rag recall lessons vision screenshot think todo todoread todowrite
+const INERT_TOOLS = `browser chats rag recall lessons vision screenshot think todo todoread todowrite
   choice form elicit clarify progress complete restart`;
 
 const CONFLICT_BLOCK = /^<<<<<<< ORIGINAL\n(.*?)^=======\n(.*?)^>>>>>>> UPDATED/gms;
@@ -35,6 +35,7 @@ function gh(input: JsonObject): ToolEffect {
 
 const ACTING_TOOLS = {
   shell: (input: JsonObject) => runs(input.command ?? input.content),
+  read: (input: JsonObject) => reads(pathOf(input)),
   save: (input: JsonObject) => writes(pathOf(input), input.content),
   append: (input: JsonObject) => replaces(pathOf(input), '', input.content),
   morph: (input: JsonObject) => changes(pathOf(input)),
