@@ -3,8 +3,8 @@ import { ancestry, isWithin } from '../model/paths.ts';
 import { mayBeForks } from '../model/repositories.ts';
 import type { Summary } from '../model/summary.ts';
 
-/** What a commit shows of a folder. */
-export const Strength = { NONE: 0, CONTENT: 1, COMMAND: 2 } as const;
+/** What a commit shows of a folder. `RENAMED`: a session made it there while the remote had another name. */
+export const Strength = { NONE: 0, CONTENT: 1, COMMAND: 2, RENAMED: 3 } as const;
 
 export interface Tie {
   folder: string;
@@ -85,7 +85,7 @@ export class Places {
     const known = this.checkoutOver(folder);
     const fitsRemote = (id: string): boolean => !remote || this.mayHaveRemote([id], remote);
     const committed = tied(Strength.COMMAND).filter((id) => folder !== origin?.home || fitsRemote(id));
-    const certain = [...committed, ...(known?.path === folder ? known.ids : [])];
+    const certain = [...tied(Strength.RENAMED), ...committed, ...(known?.path === folder ? known.ids : [])];
     if (certain.length) return certain;
     const main = NESTED_WORKTREE.exec(folder)?.[1];
     const inherited = main ? this.repositoriesAt(main) : [];

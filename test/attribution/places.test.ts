@@ -140,11 +140,15 @@ describe('a repository that is not read', () => {
     },
   );
 
-  story('may be this one under an old name, if the session commits to it', (s) => {
+  story('is this one under an old name, once a session commits to it', function* (s) {
     s.person(`git remote add origin https://github.com/example/shop${s.number}.git`);
-    const agent = s.launch({ shownCwd: s.abroad });
-    agent.shell('git remote get-url origin', { output: URL });
-    s.blamed(s.ship(agent, 'toll'), 'src/toll.ts', { 1: agent });
+    s.ship(s.launch({ shownCwd: s.abroad }), 'fare');
+    const [writer, committer] = [s.launch({ shownCwd: s.abroad }), s.launch({ shownCwd: s.abroad })];
+    for (const agent of [writer, committer]) agent.shell('git remote get-url origin', { output: URL });
+    writer.write('rules.ts', lines('rule'));
+    s.credited(s.person(COMMIT), writer);
+    yield;
+    s.blamed(s.ship(committer, 'toll'), 'src/toll.ts', { 1: committer });
   });
 });
 

@@ -140,11 +140,8 @@ export function resolveCommit(subject: Case): Resolution {
   );
 
   const linked = new Set(idsOf(direct.filter((lead) => isCredit(lead) && lead.method !== 'MERGE_COMMAND')));
-  const isHere = (ids: string[]): boolean => ids.some((id) => commit.repositoryIds.includes(id));
-  // A session that is linked to the commit may know its repository by an old name.
   const eligible = ({ root, actor }: RootedEdit): boolean =>
-    (isHere(places.repositoriesFor(root, actor.id, actor.origin)) ||
-      (linked.has(actor.id) && isHere(places.repositoriesAt(root)))) &&
+    places.repositoriesFor(root, actor.id, actor.origin).some((id) => commit.repositoryIds.includes(id)) &&
     !corrections.some((correction) => correction.verdict === 'REJECT' && correction.actor.id === actor.id);
   const matches = matchLines(subject, eligible, { committedIn: distinct(makers.map(({ cwd }) => cwd)), linked });
   const leads = [

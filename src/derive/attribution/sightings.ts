@@ -82,17 +82,22 @@ export function sightingsOf(subject: Case, makers: Lead[]): Sighting[] {
     }
   }
   return [...seen].flatMap(([folder, { weight, actors }]) => {
-    const committers = idsOf(makers.filter(({ actor, cwd }) => actors.has(actor.id) && cwd && isWithin(folder, cwd)));
+    const committers = makers.filter(({ actor, cwd }) => actors.has(actor.id) && cwd && isWithin(folder, cwd));
+    const renamed = committers.some(
+      ({ actor: { origin } }) => origin?.home === folder && !places.mayHaveRemote(commit.repositoryIds, origin.remote),
+    );
     const substantial = weight >= SUBSTANTIAL || (weight >= WHOLE_COMMIT.weight && weight >= WHOLE_COMMIT.part * total);
     const strength = committers.length
-      ? Strength.COMMAND
+      ? Strength[renamed ? 'RENAMED' : 'COMMAND']
       : substantial || madeExactly(subject, folder) || sweptAll(subject, folder)
         ? Strength.CONTENT
         : Strength.NONE;
     const known = places.isCheckout(folder) ? places.repositoriesAt(folder) : [];
     return commit.repositoryIds.flatMap((repositoryId) => {
       const visits =
-        known.length && known.every((id) => id === repositoryId) ? [] : committers.map((id) => visitOf(folder, id));
+        known.length && known.every((id) => id === repositoryId)
+          ? []
+          : idsOf(committers).map((id) => visitOf(folder, id));
       const names = known.includes(repositoryId) ? visits : [folder, ...visits];
       return names.map((name) => ({ sha: commit.sha, folder: name, repositoryId, strength }));
     });
