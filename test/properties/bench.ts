@@ -48,13 +48,13 @@ export class Bench {
     await this.store.db.execute(sql`with ${sql.join(deletions, sql`, `)} select 1`);
   }
 
-  async read({ repository, records, trajectories }) {
+  async read({ repository, other, records, trajectories }) {
     const apply = (batches) => {
       this.facts.push(...structuredClone(batches).flatMap(strandsOf));
       return this.sink.apply(batches);
     };
     await registerSources(this.sink, [
-      { kind: 'repository', path: repository.path },
+      ...[repository, other].filter(Boolean).map(({ path }) => ({ kind: 'repository', path })),
       { kind: 'records', path: records.path },
       { kind: 'trajectories', path: trajectories },
     ]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { DAY, HOUR, MINUTE } from '../../src/model/time.ts';
 import { launcherWindow } from '../../src/sample/records.ts';
+import { Repository } from '../../src/sample/repository.ts';
 import { FORMATS } from '../../src/sample/transcripts/formats.ts';
 import { Workspace } from '../../src/sample/workspace.ts';
 import { lines } from '../attribution/code.ts';
@@ -32,6 +33,15 @@ export class Fleet extends Workspace {
     this.repository.commit('Start', {
       files: Object.fromEntries(FILES.map((file, n) => [file, lines(`base${n}`, 4)])),
     });
+  }
+
+  /** A second repository, which is worked on under the same paths. */
+  get neighbour() {
+    if (!this.other) {
+      this.other = Repository.create(`${this.repository.path}-other`, this.clock);
+      this.other.commit('Start another', { files: { 'other.ts': lines('other') } });
+    }
+    return this.other;
   }
 
   agent(n) {
@@ -118,6 +128,25 @@ const STEPS = {
     const [file, text] = fleet.text(b);
     fleet.agent(a).write(file, text + lines(`topic${Math.max(fleet.topics - 1, 0)}`));
   },
+  writeBack(fleet, a, b) {
+    STEPS.personWrites(fleet, a, b);
+    fleet.agent(a).read(pick(FILES, b));
+    STEPS.write(fleet, a, b);
+  },
+  /** The same lines in both repositories, from a path that stands for both. */
+  workNextDoor(fleet, a, b) {
+    const shownCwd = `/srv/runner${a % 2}/checkout`;
+    fleet.join(fleet.launch({ shownCwd }));
+    if (b % 3) STEPS.ship(fleet, Math.min(fleet.agents.length, 3) - 1, b);
+    const agent = fleet.launch({ repository: fleet.neighbour, shownCwd: a % 5 ? shownCwd : undefined });
+    const [[file, text], fresh] = [fleet.text(b), fleet.fresh(3)];
+    agent.write(file, fresh);
+    fleet.repository.write(file, text + fresh);
+    if (a % 3) fleet.person(commitAll('Borrow'));
+    if (b % 2) agent.commit(fleet.subject(a));
+    else fleet.neighbour.commit('Save');
+    fleet.record(agent, { trajectory_path: null, ...(a % 4 === 0 && { project: fleet.repository.path }) });
+  },
   delegate: (fleet, a, b) =>
     fleet.agent(a).subagent('Add a module.', (child) => {
       child.write(`src/part${fleet.topics}.ts`, fleet.fresh(b));
@@ -167,6 +196,7 @@ const STEPS = {
   rivalRecord(fleet, a, b) {
     const { transcript } = fleet.agent(a);
     const fields = { harness: transcript.harness, trajectory_path: b % 2 ? transcript.path : null };
+    if (b % 3 === 0) fields.project = fleet.neighbour.path;
     fleet.recordWindow(launcherWindow(transcript), fields);
   },
   bareRecord: (fleet, a) =>
