@@ -36,6 +36,10 @@ describe('commit commands', () => {
       'an alias': () => [`git ci -qm 'Tabulate the limits'`, { actually: QUIETLY }],
       eval: () => [`eval "${QUIETLY}"`],
       'a container': () => [`docker exec dev sh -c "${QUIETLY}"`, { actually: QUIETLY }],
+      "Python's subprocess": () => [
+        `python3 - <<'END'\nimport subprocess\nsubprocess.run(["git", "commit", "-qm",\n  'Tabulate the limits'], check=True)\nEND`,
+        { actually: QUIETLY },
+      ],
       'git in a variable': () => [`$GIT commit -qm 'Tabulate the limits'`, { actually: QUIETLY }],
       'a visit to another repository': (s) => [`cd ${s.anotherRepository().path} && ls && cd - && ${QUIETLY}`],
       'a condition': () => [`if ! git diff --cached --quiet; then ${QUIETLY}; fi`],
@@ -311,7 +315,12 @@ describe('no-ops', () => {
 
   stories(
     'checking and tidying up is one',
-    { tests: 'npm test', 'a format check': 'cargo fmt --check', 'a fresh start': 'git reset --hard && git clean -fd' },
+    {
+      'quoting a commit in Python': `python3 -c 'print("""subprocess.run(["git", "commit", "-m", "Fix"])""")'`,
+      tests: 'npm test',
+      'a format check': 'cargo fmt --check',
+      'a fresh start': 'git reset --hard && git clean -fd',
+    },
     (s, script) => {
       const agent = s.launch();
       agent.shell(script, { output: '' });

@@ -1,6 +1,7 @@
 import type { CommandKind } from '../../model/facts.ts';
 import { fileName, resolvePath } from '../../model/paths.ts';
 import { redact } from '../../privacy/redact.ts';
+import { inlineScriptCommands } from './inline-scripts.ts';
 import { optionsOf } from './options.ts';
 import { type PlannedCommand, plannedCommand, targetOf } from './output.ts';
 import { type Budget, type Invocation, invocationsOf, isKnown } from './script.ts';
@@ -72,6 +73,10 @@ const RUNNERS = new Set(['docker', 'eval', 'flock', 'nix-shell', 'podman', 'scre
 function commitBehind(invocation: Invocation, budget: Budget): Invocation | undefined {
   const { program, args, cwd } = invocation;
   if (COMMIT_WRAPPER.test(program)) return { ...invocation, program: 'commit' };
+  const scripted = inlineScriptCommands(invocation)
+    .map(([name = '', ...rest]) => gitInvocation({ ...invocation, program: name, args: rest, stdin: undefined }))
+    .find((one) => one?.program === 'commit');
+  if (scripted) return scripted;
   const git = args.findIndex((arg) => fileName(arg) === 'git');
   if (git >= 0) return gitInvocation({ ...invocation, program: 'git', args: args.slice(git + 1) });
   if (!RUNNERS.has(program))
