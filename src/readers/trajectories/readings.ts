@@ -65,21 +65,21 @@ export class Readings {
     while ((this.unopened[0] ?? reading).calls < reading.calls - MEMORY) this.unopened.shift();
   }
 
-  /** Those that are still remembered after this many calls. */
-  recent(calls: number): Reading[] {
+  /** Those that are still remembered after this many calls, and that show the file, or any file. */
+  recent(calls: number, file?: number): Reading[] {
     const isRecent = (reading: Pick<Reading, 'calls'>): boolean => reading.calls >= calls - MEMORY;
-    for (const reading of this.unopened.filter(isRecent)) {
+    const shows = (files: number[]): boolean => (file === undefined ? files.length > 0 : files.includes(file));
+    this.unopened = this.unopened.filter(isRecent).filter((reading) => {
       const files = reading.files();
-      if (files.length)
-        this.opened.push({ calls: reading.calls, files, lines: packedLines(reading.output, this.seed) });
-    }
-    this.unopened = [];
+      if (!shows(files)) return files.length > 0;
+      this.opened.push({ calls: reading.calls, files, lines: packedLines(reading.output, this.seed) });
+      return false;
+    });
     this.opened = this.opened.filter(isRecent);
-    return this.opened;
+    return this.opened.filter(({ files }) => shows(files));
   }
 
   linesOf(path: string, calls: number): Fingerprint[] {
-    const key = fileKey(path);
-    return this.recent(calls).flatMap(({ files, lines }) => (files.includes(key) ? unpacked(lines) : []));
+    return this.recent(calls, fileKey(path)).flatMap(({ lines }) => unpacked(lines));
   }
 }

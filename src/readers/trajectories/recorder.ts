@@ -127,7 +127,7 @@ export class Recorder implements TrajectoryWriter {
     }
     this.readings.note({
       calls: summary.calls,
-      files: () => call.reads ?? filesRead(effects, call.cwd),
+      files: () => (call.reads ??= filesRead(effects, call.cwd)),
       output: result.output,
     });
     this.keepActions(call, { at: time, ok, refused: !ok && isRefusal(result.output) });
