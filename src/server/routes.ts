@@ -1,4 +1,4 @@
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { ReadCache, type Reads } from '../api/reads.ts';
 import { createApi } from '../api/yoga.ts';
 import type { Principal } from '../model/access.ts';
@@ -88,7 +88,7 @@ function refusalOf(log: Log, error: unknown): HttpError {
     : new HttpError(500, 'INTERNAL_SERVER_ERROR', "Unexpected error. The server's log has the cause.");
 }
 
-export function createListener(parts: Parts): RequestListener {
+export function createListener(parts: Parts): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const routes = routesOf(parts);
   return async (request, response) => {
     const started = performance.now();

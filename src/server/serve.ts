@@ -37,8 +37,10 @@ async function listen(server: Server, host: string, port: number): Promise<strin
   return `http://${reachable}:${bound}`;
 }
 
-async function stop(server: Server): Promise<void> {
-  await Promise.race([once(server.close(), 'close'), sleep(GRACE, undefined, { ref: false })]);
+/** A request whose client has gone holds no connection, but still needs the store. */
+async function stop(server: Server, answering: Set<Promise<void>>): Promise<void> {
+  const idle = once(server.close(), 'close').then(() => Promise.all(answering));
+  await Promise.race([idle, sleep(GRACE, undefined, { ref: false })]);
   server.closeAllConnections();
 }
 
@@ -55,10 +57,12 @@ export async function serve(
     createMetrics(service),
     new Gate(adminToken(dataDir, token)),
   ];
-  const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE },
-    createListener({ service, gate, log, metrics, private: isLoopback(host) }),
-  );
+  const answer = createListener({ service, gate, log, metrics, private: isLoopback(host) });
+  const answering = new Set<Promise<void>>();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, response) => {
+    const work: Promise<void> = answer(request, response).finally(() => answering.delete(work));
+    answering.add(work);
+  });
   const url = await listen(server, host, port);
   const putOut = lightBeacon(settings, { pid: process.pid, url, token: gate.localToken });
   onListening({
@@ -81,6 +85,6 @@ export async function serve(
   });
   if (!signal.aborted) await once(signal, 'abort');
   putOut();
-  await Promise.all([stop(server), worker]);
+  await Promise.all([stop(server, answering), worker]);
   log.info('stopped');
 }
