@@ -1,10 +1,11 @@
 import { SILENCE_UNTIL_FINISHED } from '../derive/session/outcome.ts';
 import type { Database } from '../store/database.ts';
 import { firstDirtyStage, markEverything, markFinished, takeDirty } from '../store/derived/dirty.ts';
-import { advanceGeneration, readInfo, setRules, tidyIfDue } from '../store/info.ts';
+import { advanceGeneration, readInfo, setRules } from '../store/info.ts';
 import { lock, preferIndexes } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Stage } from '../store/tables/derived.ts';
+import { tidyIfDue } from '../store/tidy.ts';
 import { attributeStage } from './stages/attribute.ts';
 import { bindStage } from './stages/bind.ts';
 import { folderStage } from './stages/folder.ts';
