@@ -16,7 +16,7 @@ import {
 } from '../../store/derived/attributions.ts';
 import { loadCommits } from '../../store/derived/commits.ts';
 import { markCommits, markDirty } from '../../store/derived/dirty.ts';
-import { loadGeography, saveSightings } from '../../store/derived/places.ts';
+import { loadUntiedGeography, saveSightings } from '../../store/derived/places.ts';
 import { loadCases } from './cases.ts';
 import { markFolders } from './folder.ts';
 import { loadKin } from './kin.ts';
@@ -58,7 +58,7 @@ export async function attributeStage(tx: Database, keys: string[]): Promise<void
   const { folders, edits, caseOf } = await loadCases(tx, batch, kin);
 
   // First what the commits show of unknown folders, as that decides whose edits count.
-  const untied = new Places({ ...(await loadGeography(tx, folders)), ties: [] });
+  const untied = new Places(await loadUntiedGeography(tx, folders));
   const sightings = batch
     .map((commit) => caseOf(commit, untied, () => []))
     .flatMap((subject) => sightingsOf(subject, certainMakers(subject)));

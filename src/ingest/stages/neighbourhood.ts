@@ -23,7 +23,7 @@ import {
   saveLinks,
   trajectoriesAt,
 } from '../../store/derived/bindings.ts';
-import { loadGeography } from '../../store/derived/places.ts';
+import { loadUntiedGeography } from '../../store/derived/places.ts';
 import { streamEvents } from '../../store/facts/chunks.ts';
 import type { TrajectoryRow } from '../../store/facts/trajectories.ts';
 
@@ -86,7 +86,7 @@ export class Neighbourhood {
     const projects = distinct(this.records.map(({ project }) => project));
     if (!projects.length) return new Places({ repositories: [], checkouts: [], ties: [] });
     const folders = [...projects, ...trajectories.flatMap(({ summary }) => [summary.home, summary.cwd])];
-    return new Places({ ...(await loadGeography(this.tx, folders)), ties: [] });
+    return new Places(await loadUntiedGeography(this.tx, folders));
   }
 
   /** So that a checkout or a remote that is found later binds these records again. */

@@ -1,4 +1,5 @@
 import { numericKey } from '../../model/ids.ts';
+import { integersIn, packIntegers } from '../../model/packing.ts';
 import { resolvePath } from '../../model/paths.ts';
 import { distinctionOf, type Fingerprint, fingerprintLine } from '../../privacy/fingerprint.ts';
 import { redact } from '../../privacy/redact.ts';
@@ -44,12 +45,8 @@ function packedLines(output: string, seed: number): string {
     .split('\n')
     .map((line) => fingerprintLine(line, seed))
     .filter(distinctionOf);
-  return Buffer.from(Int32Array.from(fingerprints).buffer).toString('base64');
+  return packIntegers(fingerprints);
 }
-
-const unpacked = (lines: string): Fingerprint[] => [
-  ...new Int32Array(Uint8Array.from(Buffer.from(lines, 'base64')).buffer),
-];
 
 /** What a session has lately read of its files. A write of a whole file is not the source of those lines. */
 export class Readings {
@@ -80,6 +77,6 @@ export class Readings {
   }
 
   linesOf(path: string, calls: number): Fingerprint[] {
-    return this.recent(calls, fileKey(path)).flatMap(({ lines }) => unpacked(lines));
+    return this.recent(calls, fileKey(path)).flatMap(({ lines }) => integersIn(Buffer.from(lines, 'base64')));
   }
 }

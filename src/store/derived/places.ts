@@ -17,17 +17,23 @@ export interface GeographyRows {
   ties: TieRow[];
 }
 
-/** What is known of these folders and of those above them. */
-export async function loadGeography(
-  db: Database,
-  folders: Iterable<string | null | undefined>,
-): Promise<GeographyRows> {
-  const all = distinct([...distinct(folders).flatMap(ancestry), '.']);
+type Folders = (string | null | undefined)[];
+
+const withAncestors = (folders: Folders): string[] => distinct([...distinct(folders).flatMap(ancestry), '.']);
+
+/** The checkouts at these folders and above them. For work that the ties follow from. */
+export async function loadUntiedGeography(db: Database, folders: Folders): Promise<GeographyRows> {
   return {
     repositories: await listRepositories(db),
-    checkouts: await rowsWhere(db, checkouts, checkouts.path, all),
-    ties: await rowsWhere(db, ties, ties.folder, all),
+    checkouts: await rowsWhere(db, checkouts, checkouts.path, withAncestors(folders)),
+    ties: [],
   };
+}
+
+/** What is known of these folders and of those above them. */
+export async function loadGeography(db: Database, folders: Folders): Promise<GeographyRows> {
+  const untied = await loadUntiedGeography(db, folders);
+  return { ...untied, ties: await rowsWhere(db, ties, ties.folder, withAncestors(folders)) };
 }
 
 /** Replaces the commits' sightings, and returns the folders whose ties have changed by it. */

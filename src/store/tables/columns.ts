@@ -1,4 +1,5 @@
 import { bigint, customType, jsonb, pgSchema } from 'drizzle-orm/pg-core';
+import { integersIn, packIntegers } from '../../model/packing.ts';
 
 export const SCHEMA_NAME = 'receipts';
 
@@ -26,15 +27,6 @@ export const base64 = customType<{ data: string }>({
 /** 32-bit integers, four bytes each. */
 export const packed = customType<{ data: number[] }>({
   dataType: () => 'bytea',
-  toDriver(numbers) {
-    const bytes = Buffer.allocUnsafe(numbers.length * 4);
-    for (const [index, number] of numbers.entries()) bytes.writeInt32LE(number, index * 4);
-    return bytes.toString('base64');
-  },
-  fromDriver(value) {
-    const bytes = bytesOf(value);
-    const numbers: number[] = [];
-    for (let offset = 0; offset < bytes.length; offset += 4) numbers.push(bytes.readInt32LE(offset));
-    return numbers;
-  },
+  toDriver: packIntegers,
+  fromDriver: (value) => integersIn(bytesOf(value)),
 });
